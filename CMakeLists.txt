@@ -1,0 +1,18 @@
+cmake_minimum_required(VERSION 3.25)
+project(pqscan VERSION 0.1.0 LANGUAGES C CXX
+    DESCRIPTION "Parameter scans and error budgets for B_c decays in perturbative QCD")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(PQSCAN_TESTS "Build the tests and benchmarks" ON)
+option(PQSCAN_WERROR "Treat warnings as errors" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(src)
+if(PQSCAN_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

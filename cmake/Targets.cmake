@@ -1,0 +1,46 @@
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+# GCC 12 reports overlaps in std::string concatenations that cannot overlap (its bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(PQSCAN_WERROR)
+    add_compile_options(-Werror)
+endif()
+
+# One folder of src/ as the library pqscan_NAME. It may include only what it USES.
+function(pqscan_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    add_library(pqscan_${name} STATIC ${arg_SOURCES})
+    target_include_directories(pqscan_${name} PUBLIC
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
+    target_link_libraries(pqscan_${name} PUBLIC ${arg_USES})
+    set_property(GLOBAL APPEND PROPERTY pqscan_libraries pqscan_${name})
+endfunction()
+
+# One folder of tests/ as the program test_NAME. Suites named Slow* get the ctest label "slow".
+function(pqscan_test name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+    add_executable(test_${name} ${arg_SOURCES})
+    target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+    target_link_libraries(test_${name} PRIVATE ${arg_USES} GTest::gmock GTest::gtest_main)
+    # Optimising the tests' own code would take longer than running it.
+    target_compile_options(test_${name} PRIVATE -O0)
+    gtest_discover_tests(test_${name} TEST_PREFIX ${name}. TEST_FILTER "-Slow*"
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+    gtest_discover_tests(test_${name} TEST_PREFIX ${name}. TEST_FILTER "Slow*" PROPERTIES LABELS slow
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+endfunction()
+
+# Adds every folder below this one that has a CMakeLists.txt.
+function(pqscan_add_folders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list IN LISTS lists)
+        cmake_path(GET list PARENT_PATH folder)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "pqscan/config.hpp"
+#include "pqscan/prediction.hpp"
+
+namespace pqscan {
+
+struct Channel {
+    std::string name;
+    /// The decay as plain text, and in LaTeX without dollar signs.
+    std::string text;
+    std::string latex;
+};
+
+/// A discrete choice in the calculation. The first value holds where a config names none.
+struct Convention {
+    std::string name;
+    std::vector<std::string> values;
+    std::string meaning;
+};
+
+/// What bins and windows are ranges of. A model without spectra leaves the name empty.
+struct Variable {
+    std::string name;
+    std::string unit;
+    std::string latex;
+};
+
+struct Description {
+    std::vector<Channel> channels;
+    std::vector<Observable> observables;
+    std::vector<Convention> conventions;
+    Variable variable;
+};
+
+/// What a worker computes. Its outcome depends on `content` and Model::fingerprint() alone.
+struct Task {
+    std::vector<double> content;
+    /// A guess at its core time, to order and bundle tasks. It never changes a result.
+    double seconds = 0;
+};
+
+struct Outcome {
+    std::vector<double> values;
+    /// Empty if the task succeeded.
+    std::string failure;
+};
+
+/// Computes tasks on whatever threads and ranks the run has, or finds them in the journal.
+class Farm {
+public:
+    virtual ~Farm() = default;
+    /// One outcome per task, in their order. If the run is stopped it throws; let that pass.
+    virtual std::vector<Outcome> run(std::span<const Task> tasks) = 0;
+};
+
+/// The box that a sample or a fit expects its points in. They may still leave it.
+struct Region {
+    Point centre;
+    /// Both equal the centre's value for a parameter that stays fixed.
+    std::vector<double> lower;
+    std::vector<double> upper;
+};
+
+/// Predicts by a numerical rule that is already chosen, so that no point depends on the others.
+using Predictor = std::function<Predictions(std::span<const Point>, Farm&)>;
+
+/// A calculation. Every rank makes one from the same Config. Only compute() runs on workers, on
+/// several threads at once. SimpleModel is the short way to write one.
+class Model {
+public:
+    virtual ~Model() = default;
+
+    [[nodiscard]] virtual const Description& description() const = 0;
+
+    /// Whatever an outcome depends on besides the task's content and the program's build.
+    [[nodiscard]] virtual std::string fingerprint() const = 0;
+
+    /// Throws InputError if the point is unphysical although each parameter is within its range.
+    virtual void check(const Request& request, const Point& point) const;
+
+    /// Groups the items into tasks, has the farm compute them in as many rounds as the precision
+    /// needs, and assembles the results. All points share one numerical rule.
+    [[nodiscard]] virtual Predictions predict(const Request& request, std::span<const Point> points,
+                                              Farm& farm) const = 0;
+
+    /// Chooses the numerical rule for very many points, once. The default forwards to predict().
+    [[nodiscard]] virtual Predictor prepare(const Request& request, const Region& region, Farm& farm) const;
+
+    /// The values of a task. An exception fails this task only. Long work should end, with any
+    /// exception, once `stop` is requested.
+    [[nodiscard]] virtual std::vector<double> compute(std::span<const double> content,
+                                                      const std::stop_token& stop) const = 0;
+};
+
+/// What `model = "NAME"` in a config selects.
+struct ModelType {
+    std::string name;
+    /// The top-level keys of a config or job that reach the model, in Config::settings.
+    std::vector<std::string> keys;
+    std::function<std::unique_ptr<Model>(const Config&)> make;
+};
+
+}  // namespace pqscan

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace pqscan {
+
+/// Over what an observable is taken: the whole range, each bin, or each window.
+enum class Extent { whole, bin, window };
+
+/// How `precision` applies: relative to a rate, absolute on an asymmetry or a fraction.
+enum class Scale { relative, absolute };
+
+/// One dataset of the result file, such as BR, dBR_domega or ACP_window.
+struct Observable {
+    std::string name;
+    Extent extent = Extent::whole;
+    Scale scale = Scale::relative;
+    std::string unit;
+    std::string latex;
+    std::string long_name;
+};
+
+/// A range of the model's variable. A bin with from == to asks for the value at that point.
+struct Range {
+    double from = 0;
+    double to = 0;
+};
+
+/// What to compute at every point.
+struct Request {
+    /// Places in Description::channels.
+    std::vector<std::size_t> channels;
+    std::vector<Range> bins;
+    std::vector<Range> windows;
+    double precision = 1e-3;
+    std::uint32_t seed = 1;
+
+    [[nodiscard]] std::size_t count(Extent extent) const;
+};
+
+/// One value of every input: a variation, a draw or a step of a fit.
+struct Point {
+    /// In the order of Config::parameters.
+    std::vector<double> parameters;
+    /// For each of Description::conventions, a place in its values.
+    std::vector<std::size_t> conventions;
+
+    bool operator==(const Point&) const = default;
+};
+
+/// A computed number and its numerical error. NaN means "not defined", unless its row has failed.
+struct Estimate {
+    double value = std::numeric_limits<double>::quiet_NaN();
+    double error = std::numeric_limits<double>::quiet_NaN();
+};
+
+/// Every observable of one channel at one point.
+class Row {
+public:
+    Row(std::span<Estimate> estimates, std::span<const std::size_t> offsets)
+        : estimates_(estimates), offsets_(offsets) {}
+
+    /// `observable` is a place in Description::observables, `range` one in the bins or windows.
+    [[nodiscard]] Estimate& operator()(std::size_t observable, std::size_t range = 0) const {
+        return estimates_[offsets_[observable] + range];
+    }
+    [[nodiscard]] std::span<Estimate> all() const { return estimates_; }
+
+private:
+    std::span<Estimate> estimates_;
+    std::span<const std::size_t> offsets_;
+};
+
+/// A row for each point and requested channel. `channel` is a place in Request::channels.
+class Predictions {
+public:
+    Predictions(const std::vector<Observable>& observables, const Request& request, std::size_t points);
+
+    [[nodiscard]] std::size_t points() const { return points_; }
+    [[nodiscard]] std::size_t channels() const { return channels_; }
+    [[nodiscard]] Row row(std::size_t point, std::size_t channel);
+    [[nodiscard]] const Estimate& at(std::size_t point, std::size_t channel, std::size_t observable,
+                                     std::size_t range = 0) const;
+
+    /// Marks the row's NaNs as failures. The first reason is kept.
+    void fail(std::size_t point, std::size_t channel, const std::string& reason);
+    /// Why values of the row are missing, or null.
+    [[nodiscard]] const std::string* failure(std::size_t point, std::size_t channel) const;
+
+    /// What the user should know although no value is missing, such as a precision that was not met.
+    std::vector<std::string> warnings;
+
+private:
+    std::size_t points_;
+    std::size_t channels_;
+    std::vector<std::size_t> offsets_;
+    std::vector<Estimate> estimates_;
+    std::map<std::size_t, std::string> failures_;
+};
+
+}  // namespace pqscan

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "study/job.hpp"
+#include "study/sink.hpp"
+
+namespace pqscan::study {
+
+struct Summary {
+    std::size_t failed_items = 0;
+    /// For standard error: notes, the model's warnings and the reasons of the first failures.
+    std::vector<std::string> messages;
+};
+
+/// Throws InputError for what only the study can see, such as a variation that leaves the physical
+/// range or an unknown name in an expression. Computes nothing.
+void check(const Job& job);
+
+/// How many (channel, bin, variation) items the job asks for. For a fit, those of one step.
+std::size_t count_items(const Job& job);
+
+/// Runs a checked job and writes every axis and array, and the attributes that follow from the job.
+Summary run(const Job& job, Farm& farm, Sink& sink);
+
+}  // namespace pqscan::study

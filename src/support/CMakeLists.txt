@@ -1,0 +1,1 @@
+pqscan_library(support SOURCES names.cpp USES fmt::fmt)

@@ -1,0 +1,1 @@
+pqscan_test(support SOURCES names_test.cpp USES pqscan_support)
