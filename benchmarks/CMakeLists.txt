@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
+    add_executable(benchmark_${name} EXCLUDE_FROM_ALL ${source})
+    target_link_libraries(benchmark_${name} PRIVATE pqscan_cli)
+endforeach()

@@ -1,0 +1,1 @@
+pqscan_library(command SOURCES models.cpp USES pqscan_model)

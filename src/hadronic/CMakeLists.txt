@@ -1,0 +1,1 @@
+pqscan_library(hadronic SOURCES models.cpp USES pqscan_model)

@@ -1,0 +1,1 @@
+pqscan_library(semileptonic SOURCES models.cpp USES pqscan_model)
