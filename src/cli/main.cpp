@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "builtin/version.hpp"
 #include "cli/commands.hpp"
 #include "cli/models.hpp"
 
@@ -12,6 +13,7 @@ int main(int argc, char** argv, const std::vector<ModelType>& models) {
     program.models.insert(program.models.end(), models.begin(), models.end());
 
     CLI::App app{"Parameter scans and error budgets for B_c decays in perturbative QCD", "pqscan"};
+    app.set_version_flag("--version", fmt::format("pqscan {} ({})", builtin::version(), builtin::git_commit()));
     app.require_subcommand(1);
     for (const auto add : {cli::add_run, cli::add_submit, cli::add_status, cli::add_table, cli::add_compare,
                            cli::add_amplitudes, cli::add_list, cli::add_init, cli::add_export, cli::add_plot}) {

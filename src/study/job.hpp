@@ -113,6 +113,8 @@ struct Job {
     std::vector<Derived> derived;
     std::variant<Central, Budget, Sample, Sensitivity, Fit> study;
     std::optional<Scan> scan;
+    /// It changes no result, so it is not part of `text`.
+    std::optional<double> time_limit_seconds;
 
     /// Text for the result's attributes, such as `title` and `citations`.
     std::map<std::string, std::string> attributes;

@@ -1,1 +1,1 @@
-pqscan_library(support SOURCES names.cpp USES fmt::fmt)
+pqscan_library(support SOURCES duration.cpp names.cpp USES fmt::fmt)

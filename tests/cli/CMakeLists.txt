@@ -1,0 +1,30 @@
+# Each test_NAME.py is the ctest cli.NAME. Its tests marked `slow` are cli.NAME.slow, with that label.
+function(has_pytest result python)
+    execute_process(COMMAND ${python} -c "import pytest" RESULT_VARIABLE failed OUTPUT_QUIET ERROR_QUIET)
+    if(failed)
+        set(${result} FALSE PARENT_SCOPE)
+    endif()
+endfunction()
+# The first python3 on PATH may not see the system's packages.
+find_program(PQSCAN_PYTHON python3 VALIDATOR has_pytest DOC "A Python with pytest, for the tests of the program")
+if(NOT PQSCAN_PYTHON)
+    message(STATUS "No python3 has pytest: the tests of the program will fail until one does")
+    add_test(NAME cli.python_has_pytest COMMAND ${CMAKE_COMMAND} -E false)
+    return()
+endif()
+
+function(pqscan_pytest name file marks)
+    add_test(NAME ${name} COMMAND ${PQSCAN_PYTHON} -B -m pytest -q -ra -m ${marks} ${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT PQSCAN=$<TARGET_FILE:pqscan> ${ARGN})
+endfunction()
+
+file(GLOB files CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS files)
+    string(REGEX REPLACE "^.*/test_(.*)\\.py$" "cli.\\1" name ${file})
+    # Status 5 means that no test of the file has the wanted marks.
+    pqscan_pytest(${name} ${file} "not slow" SKIP_RETURN_CODE 5)
+    file(STRINGS ${file} slow REGEX "mark\\.slow")
+    if(slow)
+        pqscan_pytest(${name}.slow ${file} slow LABELS slow)
+    endif()
+endforeach()
