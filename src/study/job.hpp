@@ -64,7 +64,11 @@ struct Sensitivity {
 };
 
 struct Datum {
-    /// One of the model's observables, or a derived quantity, which has no channel.
+    /// A limit adds to chi2 only where the prediction violates it.
+    enum class Limit { none, upper, lower };
+
+    /// One of the model's observables, or a derived quantity, which has no channel. With a range, the
+    /// plain name (FL) stands for that of a window (FL_window) or of a bin or point (FL_q2).
     std::string observable;
     std::string channel;
     std::optional<Range> range;
@@ -72,6 +76,7 @@ struct Datum {
     double plus = 0;
     double minus = 0;
     Location where;
+    Limit limit = Limit::none;
 };
 
 /// Data that are correlated with each other and with no others.
@@ -86,6 +91,8 @@ struct Fit {
     std::vector<std::size_t> nuisance;
     std::vector<DataSet> data_sets;
     Location where;
+    /// Scales the covariance by chi2/dof where that is above 1.
+    bool birge = false;
 };
 
 struct Scan {
