@@ -1,0 +1,139 @@
+#include "csv/table.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "csv/records.hpp"
+#include "support/names.hpp"
+
+namespace pqscan::csv {
+namespace {
+
+/// Without the # that numpy.savetxt puts before a header.
+std::string_view heading_of(const Cell& cell) {
+    return trimmed(std::string_view(cell.text).substr(cell.text.starts_with('#') ? 1 : 0));
+}
+
+/// The known name that a heading means, or "". Case matters only where it tells two names apart, as m_b and m_B.
+std::string known_name(std::string_view heading, const std::vector<std::string>& known) {
+    if (std::ranges::find(known, heading) != known.end()) return std::string(heading);
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    const auto same = [&](const std::string& name) { return std::ranges::equal(name, heading, {}, lower, lower); };
+    return std::ranges::count_if(known, same) == 1 ? *std::ranges::find_if(known, same) : "";
+}
+
+struct Header {
+    std::size_t place = 0;
+    /// Two for each known name, less one in a comment.
+    std::size_t score = 0;
+};
+
+Header find_header(const std::vector<Record>& records, const std::vector<std::string>& known) {
+    constexpr std::size_t longest_preamble = 100;
+    Header best;
+    for (std::size_t place = 0; place < std::min(records.size(), longest_preamble); ++place) {
+        const auto is_known = [&](const Cell& cell) { return !known_name(heading_of(cell), known).empty(); };
+        std::size_t score = 2 * static_cast<std::size_t>(std::ranges::count_if(records[place], is_known));
+        if (score > 0 && is_comment(records[place])) --score;
+        if (score > best.score) best = {place, score};
+    }
+    return best;
+}
+
+/// Under a single column, a separator other than the comma wins, which leaves "0,5" whole.
+std::vector<Record> split_table(std::string_view text, const std::string& file, const std::vector<std::string>& known) {
+    auto records = split_records(text, file, [&](const auto& trial) { return find_header(trial, known).score; });
+    if (records.empty()) throw InputError({file}, "the file is empty");
+    return records;
+}
+
+}  // namespace
+
+Table::Table(std::string_view text, const std::string& file, const std::vector<std::string>& known) {
+    std::vector<Record> records = split_table(text, file, known);
+    const Header header = find_header(records, known);
+    Record& headings = records[header.place];
+    header_ = headings.front().where;
+    if (header.score == 0) {
+        const std::string_view first = heading_of(headings.front());
+        const std::string_view word = first.substr(0, first.find_first_of(", \t"));
+        throw InputError(header_, fmt::format("no line names the columns: '{}' is not a known column{}", word,
+                                              suggestion(word, known)));
+    }
+    // Between spaces, "# a b" has two columns.
+    if (headings.front().text == "#" && records.back().size() < headings.size()) headings.erase(headings.begin());
+    read_header(headings, known);
+
+    for (std::size_t place = header.place + 1; place < records.size(); ++place) {
+        Record& record = records[place];
+        if (is_comment(record)) continue;
+        if (record.size() > names_.size()) {
+            throw InputError(record.front().where,
+                             fmt::format("this row has {} cells, but the header has {}; if a comma is a decimal mark "
+                                         "or part of a text, put that cell in quotes",
+                                         record.size(), names_.size()));
+        }
+        rows_.push_back(std::move(record));
+    }
+    if (rows_.empty()) throw InputError(header_, "there are no rows below the header");
+}
+
+void Table::read_header(const std::vector<Cell>& header, const std::vector<std::string>& known) {
+    for (const Cell& cell : header) {
+        const std::string name = known_name(heading_of(cell), known);
+        if (!name.empty() && has(name)) throw InputError(header_, fmt::format("the column '{}' appears twice", name));
+        if (name.empty() && !heading_of(cell).empty()) others_.emplace_back(heading_of(cell));
+        names_.push_back(name);
+    }
+    std::vector<std::string> absent = known;
+    std::erase_if(absent, [&](const std::string& name) { return has(name); });
+    for (const std::string& other : others_) {
+        const std::string bare(trimmed(std::string_view(other).substr(0, other.find_first_of("([/"))));
+        if (const std::string name = known_name(bare, absent); !name.empty()) {
+            throw InputError(header_, fmt::format("units and factors in a heading are not read; rename the column "
+                                                  "'{}' to '{}', and write its numbers in full",
+                                                  other, name));
+        }
+        const std::string advice = suggestion(other, absent);
+        if (other.size() > 2 && advice.starts_with("; did you mean")) {
+            throw InputError(header_, fmt::format("unknown column '{}'{}", other, advice));
+        }
+    }
+}
+
+std::vector<std::string> Table::columns() const {
+    std::vector<std::string> names = names_;
+    std::erase(names, "");
+    return names;
+}
+
+bool Table::has(std::string_view column) const { return std::ranges::find(names_, column) != names_.end(); }
+
+void Table::require(const std::vector<std::string>& columns) const {
+    for (const std::string& column : columns) {
+        if (has(column)) continue;
+        throw InputError(
+            header_, fmt::format("the column '{}' is missing; the file needs {}", column, fmt::join(columns, ", ")));
+    }
+}
+
+Cell Table::cell(std::size_t row, std::string_view column) const {
+    const auto place = static_cast<std::size_t>(std::ranges::find(names_, column) - names_.begin());
+    return place < rows_.at(row).size() ? rows_[row][place] : Cell{"", where(row)};
+}
+
+std::string Table::text(std::size_t row, std::string_view column) const { return cell(row, column).text; }
+
+double Table::number(std::size_t row, std::string_view column) const {
+    return cell(row, column).number(fmt::format("the column '{}'", column));
+}
+
+std::optional<double> Table::optional_number(std::size_t row, std::string_view column) const {
+    if (text(row, column).empty()) return std::nullopt;
+    return number(row, column);
+}
+
+}  // namespace pqscan::csv
