@@ -2,6 +2,10 @@
 
 namespace pqscan::semileptonic {
 
-std::vector<ModelType> models() { return {}; }
+std::vector<ModelType> models() {
+    return {{"spin-symmetry", {}, make_spin_symmetry},
+            {"z-expansion", {}, make_z_expansion},
+            {"rare-decay", {"daughter"}, make_rare_decay}};
+}
 
 }  // namespace pqscan::semileptonic
