@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+
+#include "support/descriptor.hpp"
+
+namespace pqscan::farm {
+
+/// Throws InputError unless a result, and the files that go with it, can be made at this path.
+void check_writable(const std::filesystem::path& output);
+
+/// Keeps other runs off an output. It takes a lock on the journal, and since network file systems may have no
+/// locks, or locks that hold on one node only, it also goes by the status file.
+class Claim {
+public:
+    /// Throws InputError if a live run owns the output. Otherwise the status file now names this process.
+    explicit Claim(const std::filesystem::path& output);
+
+private:
+    Descriptor lock_;
+};
+
+}  // namespace pqscan::farm
