@@ -1,0 +1,126 @@
+#include "study/layout.hpp"
+
+#include <cmath>
+#include <numbers>
+
+#include "study/places.hpp"
+
+namespace pqscan::study {
+
+Layout::Layout(const Job& job, Request request) : request_(std::move(request)), formulas_(formulas_of(job)) {
+    for (const Observable& observable : job.model->description().observables) {
+        const std::size_t ranges = request_.count(observable.extent);
+        std::size_t first_item = observable.extent == Extent::whole ? 0 : 1;
+        if (observable.extent == Extent::window) first_item += request_.bins.size();
+        for (std::size_t i = 0; i < ranges; ++i) row_entries_.push_back({size_ + i, ranges, first_item + i});
+        add(observable, request_.channels.size(), std::nullopt);
+    }
+    const auto is_there = [&](const Operand& operand) {
+        if (operand.window && *operand.window >= request_.windows.size()) return false;
+        return operand.quantity.empty() || entry_of(operand.quantity, operand.channel).has_value();
+    };
+    for (std::size_t i = 0; i < formulas_.size(); ++i) {
+        if (std::ranges::all_of(formulas_[i].operands, is_there)) add(formulas_[i].observable, 1, i);
+    }
+}
+
+void Layout::add(const Observable& observable, std::size_t channels, std::optional<std::size_t> derived) {
+    const Quantity quantity{observable, size_, channels, request_.count(observable.extent), derived};
+    if (quantity.size() > 0) quantities_.push_back(quantity);
+    size_ += quantity.size();
+}
+
+const Quantity* Layout::find(const std::string& name) const {
+    const auto found = std::ranges::find_if(quantities_, [&](const Quantity& q) { return q.observable.name == name; });
+    return found == quantities_.end() ? nullptr : &*found;
+}
+
+const Quantity& Layout::quantity_at(std::size_t entry) const {
+    return *std::prev(std::ranges::upper_bound(quantities_, entry, {}, &Quantity::first));
+}
+
+std::optional<std::size_t> Layout::entry_of(const std::string& name, std::size_t channel) const {
+    const Quantity* quantity = find(name);
+    if (quantity == nullptr) return std::nullopt;
+    if (quantity->derived) return quantity->first;
+    const auto place = place_in(request_.channels, channel);
+    if (!place) return std::nullopt;
+    return quantity->first + *place * quantity->ranges;
+}
+
+Values Layout::tabulate(std::span<const Point> points, Predictions& predictions) const {
+    Values values{Matrix(size_, points.size()), Matrix(size_, points.size()), {}};
+    copy_rows(predictions, values);
+    for (std::size_t point = 0; point < points.size(); ++point) {
+        for (std::size_t channel = 0; channel < predictions.channels(); ++channel) {
+            if (const std::string* reason = predictions.failure(point, channel)) {
+                values.failures.push_back(
+                    {point, channel, Status::failed, *reason, missing_items(values, point, channel)});
+            }
+        }
+    }
+    for (const Quantity& quantity : quantities_) {
+        if (quantity.derived) derive(quantity, formulas_[*quantity.derived], points, values);
+    }
+    return values;
+}
+
+void Layout::copy_rows(Predictions& predictions, Values& into) const {
+    // This transposes, so it takes a few points at a time to stay in the cache.
+    constexpr std::size_t tile = 16;
+    std::vector<std::span<const Estimate>> rows(tile);
+    for (std::size_t first = 0; first < predictions.points(); first += tile) {
+        const std::size_t count = std::min(tile, predictions.points() - first);
+        for (std::size_t channel = 0; channel < predictions.channels(); ++channel) {
+            for (std::size_t i = 0; i < count; ++i) rows[i] = predictions.row(first + i, channel).all();
+            for (std::size_t k = 0; k < row_entries_.size(); ++k) {
+                const std::size_t entry = row_entries_[k].first + channel * row_entries_[k].per_channel;
+                for (std::size_t i = 0; i < count; ++i) {
+                    Estimate estimate = rows[i][k];
+                    if (std::isinf(estimate.value)) {
+                        predictions.fail(first + i, channel, quantity_at(entry).observable.name + " is infinite");
+                        estimate = {};
+                    }
+                    // Adding zero turns -0 into 0.
+                    into.values(entry, first + i) = estimate.value + 0.0;
+                    into.errors(entry, first + i) = estimate.error;
+                }
+            }
+        }
+    }
+}
+
+std::size_t Layout::missing_items(const Values& values, std::size_t point, std::size_t channel) const {
+    std::vector<bool> is_missing(items_per_channel(request_));
+    for (const RowEntry& entry : row_entries_) {
+        if (std::isnan(values.values(entry.first + channel * entry.per_channel, point))) is_missing[entry.item] = true;
+    }
+    return std::max<std::size_t>(1, std::count(is_missing.begin(), is_missing.end(), true));
+}
+
+void Layout::derive(const Quantity& quantity, const Formula& formula, std::span<const Point> points,
+                    Values& into) const {
+    std::vector<std::size_t> entries;
+    entries.reserve(formula.operands.size());
+    for (const Operand& operand : formula.operands) {
+        entries.push_back(entry_of(operand.quantity, operand.channel).value_or(0) + operand.window.value_or(0));
+    }
+    const auto estimate_of = [&](std::size_t i, std::size_t range, std::size_t point) -> Estimate {
+        const Operand& operand = formula.operands[i];
+        if (operand.kind == Operand::Kind::pi) return {std::numbers::pi, 0};
+        if (operand.kind == Operand::Kind::parameter) return {points[point].parameters[operand.parameter], 0};
+        const std::size_t entry = entries[i] + (operand.extent == Extent::whole ? 0 : range);
+        return {into.values(entry, point), into.errors(entry, point)};
+    };
+    std::vector<Estimate> operands(entries.size());
+    for (std::size_t range = 0; range < quantity.ranges; ++range) {
+        for (std::size_t point = 0; point < points.size(); ++point) {
+            for (std::size_t i = 0; i < operands.size(); ++i) operands[i] = estimate_of(i, range, point);
+            const Estimate result = formula.expression(operands);
+            into.values(quantity.first + range, point) = result.value;
+            into.errors(quantity.first + range, point) = result.error;
+        }
+    }
+}
+
+}  // namespace pqscan::study
