@@ -1,0 +1,17 @@
+#pragma once
+
+#include "input/draft.hpp"
+
+/// Replaces each name of a data file by what the file holds, in the form that a job could also state it in.
+namespace pqscan::input {
+
+/// The tables of [[correlations]], each with a checked `matrix`.
+std::vector<Setting> with_matrices(const Setting& correlations, const Source& from);
+
+/// Gives each table of [[fit.data]] its `rows`, and its `correlations` as a matrix.
+void read_fit_files(Setting& fit, const Source& from, Draft& draft);
+
+/// Gives [scan] its `parameters` and `points`.
+void read_scan_file(Setting& scan, const Source& from, const Draft& draft);
+
+}  // namespace pqscan::input

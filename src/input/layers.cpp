@@ -1,0 +1,182 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "input/correlations.hpp"
+#include "input/data_files.hpp"
+#include "input/draft.hpp"
+#include "input/parameters.hpp"
+#include "input/results.hpp"
+#include "input/toml.hpp"
+#include "support/names.hpp"
+
+namespace pqscan::input {
+namespace {
+
+namespace fs = std::filesystem;
+
+const Names about_keys{"model", "config_name", "folder", "title", "citations", "published"};
+const Names run_keys{"channels", "selected_channels", "precision", "seed", "time_limit"};
+const Names physics_keys{"conventions", "parameters", "correlations"};
+const Names study_keys{"bins", "windows", "derived", "budget", "sample", "sensitivity", "fit", "scan"};
+const Names link_keys{"config", "extends", "parameters_from"};
+
+Names all_of(std::initializer_list<Names> lists) {
+    Names all;
+    for (const Names& list : lists) all.insert(all.end(), list.begin(), list.end());
+    return all;
+}
+
+struct Layer {
+    Source source;
+    Setting settings;
+};
+
+/// The file and the configs below it, the lowest first.
+std::vector<Layer> read_layers(const Source& top) {
+    constexpr std::size_t most_layers = 32;
+    std::vector<Layer> layers;
+    for (Source source = top;;) {
+        layers.insert(layers.begin(), {source, parse_toml(source.text, source.path.string())});
+        const Setting& settings = layers.front().settings;
+        const Setting* config = settings.find("config");
+        const Setting* base = config != nullptr ? config : settings.find("extends");
+        if (config != nullptr && (settings.find("extends") != nullptr || settings.find("model") != nullptr)) {
+            config->refuse("a job names its `config`, and a config its `model` or what it `extends`; keep one of them");
+        }
+        if (base == nullptr) return layers;
+        if (layers.size() == most_layers) base->refuse("the configs extend each other in a circle");
+        source = find_toml(base->as_text(), source, base->where, {"configs", "jobs"}, "config");
+    }
+}
+
+/// TOML gives a key that is typed at the end of a file to the table above it.
+void check_placement(const Setting& settings) {
+    static const Names top_keys{"config", "extends", "channels", "precision", "seed", "time_limit", "parameters_from"};
+    for (const Setting& table : settings.as_table()) {
+        if (!table.is<Setting::Table>() || !contains(all_of({physics_keys, study_keys, {"decays"}}), table.key))
+            continue;
+        for (const Setting& entry : table.as_table()) {
+            const bool fits = entry.is<Setting::Table>() || (entry.is<Setting::List>() && entry.key != "channels");
+            if (fits || !contains(top_keys, entry.key)) continue;
+            entry.refuse(fmt::format("'{}' stands within [{}]; move it above the first [table]", entry.key, table.key));
+        }
+    }
+}
+
+void choose_model(Draft& draft, const Setting& settings, const std::vector<ModelType>& models) {
+    const Setting* model = settings.find("model");
+    if (model == nullptr && draft.type != nullptr) return;
+    if (model == nullptr) {
+        for (const Setting& entry : settings.as_table()) {
+            const std::string advice = suggestion(entry.key, {"config", "model", "extends"});
+            if (advice.starts_with("; did you")) entry.refuse(fmt::format("unknown key '{}'{}", entry.key, advice));
+        }
+        settings.refuse("begin the file with config = \"NAME\" (see `pqscan list`), or with model = \"NAME\"");
+    }
+    const ModelType* type = &models[place_of(model->as_text(), model->where, names_of(models), "model")];
+    if (type != draft.type) {
+        Setting conventions = take(draft.document, "conventions").value_or(Setting{});
+        for (Setting& entry : entries(conventions)) put(draft.inherited_conventions, std::move(entry));
+    }
+    draft.type = type;
+}
+
+/// Tables merge key by key. Anything else is replaced.
+void merge(Setting& into, const Setting& entry) {
+    Setting* old = edit(into, entry.key);
+    if (old == nullptr || !old->is<Setting::Table>() || !entry.is<Setting::Table>()) {
+        put(into, entry);
+        return;
+    }
+    for (const Setting& inner : entry.as_table()) merge(*old, inner);
+}
+
+bool may_hold_paths(const std::string& key) { return key != "decays" && key != "particles" && key != "channels"; }
+
+/// A model's paths start at the file that gives the first of its keys. The document names a folder only if that is
+/// a user's file, so that other jobs are the same wherever they lie.
+void set_folder(Draft& draft, const std::vector<Layer>& layers) {
+    take(draft.document, "folder");
+    for (const std::string& key : draft.type->keys) {
+        const auto gives_key = [&](const Layer& layer) { return layer.settings.find(key) != nullptr; };
+        const auto layer = std::find_if(layers.rbegin(), layers.rend(), gives_key);
+        if (!may_hold_paths(key) || layer == layers.rend()) continue;
+        if (layer->source.built_in) return;
+        const Setting* stated = layer->settings.find("folder");
+        const fs::path folder = layer->source.beside(stated != nullptr ? stated->as_text() : ".");
+        put(draft.document, {"folder", layer->settings.where, fs::weakly_canonical(fs::absolute(folder)).string()});
+        return;
+    }
+}
+
+/// A file that names a config only selects among its channels.
+bool belongs_to_model(const Draft& draft, const Layer& layer, const std::string& key) {
+    return contains(draft.type->keys, key) && (key != "channels" || layer.settings.find("config") == nullptr);
+}
+
+void add_physics(Draft& draft, const Layer& layer, bool lowest) {
+    const Setting& settings = layer.settings;
+    for (const Setting& entry : settings.as_table()) {
+        if (contains(about_keys, entry.key) || entry.key == "conventions" ||
+            belongs_to_model(draft, layer, entry.key)) {
+            merge(draft.document, entry);
+        }
+    }
+    if (const Setting* fits = settings.find("parameters_from")) {
+        for (const Setting& fit : one_or_more(*fits)) take_fitted_parameters(draft, fit, layer.source);
+    }
+    Setting& parameters = section(draft.document, "parameters", settings.where);
+    if (const Setting* own = settings.find("parameters")) {
+        const bool is_job = settings.find("config") != nullptr;
+        merge_parameters(parameters, *own, lowest ? NewNames::any : is_job ? NewNames::marked : NewNames::tables);
+    }
+    if (const Setting* correlations = settings.find("correlations")) {
+        add_correlations(draft.document, with_matrices(*correlations, layer.source));
+    }
+}
+
+void add_job(Draft& draft, Layer& layer) {
+    for (Setting& entry : entries(layer.settings)) {
+        if (belongs_to_model(draft, layer, entry.key) || !contains(all_of({run_keys, study_keys}), entry.key)) continue;
+        Setting own = entry;
+        if (own.key.ends_with("channels")) own.key = draft.selection_key();
+        if (own.key == "fit") read_fit_files(own, layer.source, draft);
+        if (own.key == "scan") read_scan_file(own, layer.source, draft);
+        put(draft.document, std::move(own));
+    }
+    const Setting* decays = layer.settings.find("decays");
+    if (decays != nullptr && !decays->as_table().empty() && draft.document.find(draft.selection_key()) == nullptr) {
+        put(draft.document, list_of(draft.selection_key(), decays->where, keys_of(*decays)));
+    }
+}
+
+}  // namespace
+
+Draft resolve(const Source& top, Role role, const std::vector<ModelType>& models) {
+    std::vector<Layer> layers = read_layers(top);
+    Draft draft{{"", layers.back().settings.where}};
+    for (const Layer& layer : layers) {
+        choose_model(draft, layer.settings, models);
+        layer.settings.allow_only(
+            all_of({link_keys, about_keys, run_keys, physics_keys, study_keys, draft.type->keys}));
+        check_placement(layer.settings);
+        add_physics(draft, layer, &layer == &layers.front());
+    }
+    set_folder(draft, layers);
+    // A file that is its own config goes by the job's name, which is not part of the text.
+    if (const Setting* config = layers.back().settings.find("config")) {
+        put(draft.document, {"config_name", config->where, layers[layers.size() - 2].source.name()});
+    } else if (layers.back().settings.find("config_name") == nullptr) {
+        take(draft.document, "config_name");
+    }
+    if (role == Role::job) add_job(draft, layers.back());
+    arrange(draft);
+    return draft;
+}
+
+void arrange(Draft& draft) {
+    arrange(draft.document, all_of({about_keys, run_keys, draft.type->keys, physics_keys, study_keys}));
+}
+
+}  // namespace pqscan::input

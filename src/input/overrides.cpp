@@ -1,0 +1,87 @@
+#include "input/overrides.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <iterator>
+#include <sstream>
+
+#include "csv/records.hpp"
+#include "input/parameters.hpp"
+#include "input/wcxf.hpp"
+#include "support/names.hpp"
+
+namespace pqscan::input {
+namespace {
+
+bool is_scanned(const Setting& document, const std::string& name) {
+    const Setting* scan = document.find("scan");
+    if (scan == nullptr) return false;
+    if (const Setting* grid = scan->find("grid")) return grid->find(name) != nullptr;
+    return scan->find("parameters") != nullptr && contains(distinct_names(scan->at("parameters")), name);
+}
+
+/// A name that is no parameter is taken for a convention, and checked once the model can say which it has.
+void apply_setting(std::string_view text, Setting& document) {
+    const Location where{"--set"};
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos) throw InputError(where, fmt::format("write NAME=VALUE, not '{}'", text));
+    const std::string name(csv::trimmed(text.substr(0, equals)));
+    const std::string value(csv::trimmed(text.substr(equals + 1)));
+    Setting* parameter = edit(section(document, "parameters", where), name);
+    if (parameter == nullptr) {
+        put(section(document, "conventions", where), {name, where, value});
+        return;
+    }
+    const std::optional<double> number = csv::parse_number(value);
+    if (!number) throw InputError(where, fmt::format("'{}' needs a number such as 0.5, not '{}'", name, value));
+    if (is_scanned(document, name)) throw InputError(where, fmt::format("the job's scan sets '{}'", name));
+    change_parameter(*parameter, {name, where, *number});
+}
+
+/// The names in an expression: "BR.D0_rho" gives "BR" and ".D0_rho".
+Names words_of(const std::string& expression) {
+    std::string spaced;
+    for (const unsigned char letter : expression) {
+        if (letter == '.') spaced += ' ';
+        spaced += std::isalnum(letter) != 0 || letter == '_' || letter == '.' ? static_cast<char>(letter) : ' ';
+    }
+    std::istringstream words(spaced);
+    return {std::istream_iterator<std::string>(words), {}};
+}
+
+}  // namespace
+
+void apply_overrides(const Overrides& overrides, Draft& draft) {
+    if (overrides.wcxf) apply_wcxf(read_source(*overrides.wcxf, {"--wcxf"}), draft);
+    for (const std::string& setting : overrides.settings) apply_setting(setting, draft.document);
+    if (!overrides.channels.empty())
+        put(draft.document, list_of(draft.selection_key(), {"--channel"}, overrides.channels));
+    if (overrides.precision) put(draft.document, {"precision", {"--precision"}, *overrides.precision});
+    if (overrides.seed) put(draft.document, {"seed", {"--seed"}, std::int64_t{*overrides.seed}});
+}
+
+void drop_derived_of_other_channels(const Description& description, Draft& draft) {
+    Setting* derived = edit(draft.document, "derived");
+    if (derived == nullptr) return;
+    const Names selected = distinct_names(draft.document.at(draft.selection_key()));
+    Names missing;
+    for (const Channel& channel : description.channels) {
+        if (!contains(selected, channel.name)) missing.push_back("." + channel.name);
+    }
+    const auto needs_missing = [&](const Setting& entry) {
+        const Names words = words_of(entry.as_text());
+        return std::ranges::find_first_of(words, missing) != words.end();
+    };
+    std::string dropped;
+    std::vector<Setting>& all = entries(*derived);
+    for (auto entry = all.begin(); (entry = std::ranges::find_if(all, needs_missing)) != all.end(); all.erase(entry)) {
+        missing.push_back(entry->key);
+        dropped += (dropped.empty() ? "" : ", ") + entry->key;
+    }
+    if (!dropped.empty()) draft.notes.push_back("left out, as they need channels that are not selected: " + dropped);
+    if (all.empty()) take(draft.document, "derived");
+}
+
+}  // namespace pqscan::input

@@ -1,0 +1,189 @@
+#include "input/parameters.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+
+#include "input/limits.hpp"
+#include "support/names.hpp"
+
+namespace pqscan::input {
+namespace {
+
+using study::Distribution;
+
+const Names number_fields{"value", "error", "plus", "minus", "from", "to", "min", "max"};
+const Names all_fields{"value", "error", "plus", "minus", "distribution", "from", "to",
+                       "min",   "max",   "unit", "latex", "source",       "new"};
+
+Distribution distribution_of(const Setting& fields) {
+    const Setting* name = fields.find("distribution");
+    if (name == nullptr) return Distribution::normal;
+    return static_cast<Distribution>(choice_of(*name, {"normal", "uniform", "lognormal"}));
+}
+
+/// The fields that `change` states, with every number as a double, so that 1 and 1.0 give the same text.
+Setting fields_of(const Setting& change) {
+    if (!change.is<Setting::Table>()) {
+        return {change.key, change.where, Setting::Table{{{"value", change.where, change.as_number()}}}};
+    }
+    change.allow_only(all_fields);
+    Setting fields = change;
+    take(fields, "new");
+    for (Setting& field : entries(fields)) {
+        const auto* number = std::get_if<double>(&field.value);
+        const bool open_end = (field.key == "min" || field.key == "max") && number != nullptr && std::isinf(*number);
+        if (contains(number_fields, field.key) && !open_end) field.value = field.as_number();
+    }
+    return fields;
+}
+
+/// A new error replaces the old one in whichever form that had.
+void drop_outdated(Setting& parameter, const Setting& fields) {
+    const auto has = [&](const char* key) { return fields.find(key) != nullptr; };
+    const bool new_error = has("error") || has("plus") || has("minus");
+    const bool was_uniform = distribution_of(parameter) == Distribution::uniform;
+    if (was_uniform && (has("distribution") ? distribution_of(fields) != Distribution::uniform : new_error)) {
+        for (const char* key : {"distribution", "from", "to"}) take(parameter, key);
+    }
+    if (new_error || distribution_of(fields) == Distribution::uniform) {
+        for (const char* key : {"error", "plus", "minus"}) take(parameter, key);
+    }
+    const Setting* old = parameter.find("value");
+    if (has("value") && old != nullptr && old->as_number() != fields.at("value").as_number()) take(parameter, "source");
+}
+
+/// A uniform parameter keeps its central value if the new range holds it, and else takes the middle.
+void centre_uniform(Setting& parameter) {
+    const double from = parameter.at("from").as_number();
+    const double to = parameter.at("to").as_number();
+    const Setting* value = parameter.find("value");
+    if (value != nullptr && value->as_number() >= from && value->as_number() <= to) return;
+    put(parameter, {"value", parameter.where, from / 2 + to / 2});
+    take(parameter, "source");
+}
+
+bool differs_only_in_case(const std::string& name, const Names& names) {
+    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
+    return std::ranges::any_of(names,
+                               [&](const auto& other) { return std::ranges::equal(name, other, {}, lower, lower); });
+}
+
+void check_new_name(const Setting& entry, const Names& earlier, NewNames allowed) {
+    const bool is_table = entry.is<Setting::Table>();
+    const bool marked = is_table && entry.find("new") != nullptr && entry.at("new").as_bool();
+    if (contains(earlier, entry.key)) {
+        if (marked)
+            entry.refuse(fmt::format("the config has '{}' already; remove `new`, or use another name", entry.key));
+        return;
+    }
+    check_identifier_key(entry);
+    if (marked || allowed == NewNames::any) return;
+    if (allowed == NewNames::tables && is_table && !differs_only_in_case(entry.key, earlier)) return;
+    entry.refuse(fmt::format("unknown parameter '{}' in [parameters] (a further one needs `new = true`){}", entry.key,
+                             suggestion(entry.key, earlier)));
+}
+
+double error_field(const Setting& field, const std::string& name) {
+    if (field.as_number() < 0) {
+        field.refuse(fmt::format("'{}' of '{}' is a size; write it without the minus sign", field.key, name));
+    }
+    return field.as_number();
+}
+
+void read_errors(const Setting& fields, Parameter& parameter) {
+    for (const char* key : {"from", "to"}) {
+        if (const Setting* end = fields.find(key)) {
+            end->refuse("'from' and 'to' need distribution = \"uniform\"; the physical range is 'min' and 'max'");
+        }
+    }
+    const bool two_sided = fields.find("plus") != nullptr || fields.find("minus") != nullptr;
+    if (const Setting* error = fields.find("error")) {
+        if (two_sided) error->refuse(fmt::format("give '{}' either an 'error', or 'plus' and 'minus'", fields.key));
+        parameter.plus = parameter.minus = error_field(*error, fields.key);
+    } else if (two_sided) {
+        parameter.plus = error_field(fields.at("plus"), fields.key);
+        parameter.minus = error_field(fields.at("minus"), fields.key);
+    }
+}
+
+void read_uniform(const Setting& fields, Parameter& parameter) {
+    for (const char* key : {"error", "plus", "minus"}) {
+        if (const Setting* error = fields.find(key))
+            error->refuse("a uniform parameter has 'from' and 'to', and no error");
+    }
+    const double from = fields.at("from").as_number();
+    const double to = fields.at("to").as_number();
+    if (from >= to) fields.at("to").refuse(fmt::format("'to' of '{}' must be above its 'from'", fields.key));
+    check_range(parameter, from, fields.at("from").where);
+    check_range(parameter, to, fields.at("to").where);
+    if (parameter.value < from || parameter.value > to) {
+        fields.at("value").refuse(
+            fmt::format("{} = {} is outside its uniform range from {} to {}", fields.key, parameter.value, from, to));
+    }
+    parameter.plus = to - parameter.value;
+    parameter.minus = parameter.value - from;
+    // Rounding must not carry an end of the range past a physical limit at the same place.
+    while (parameter.value + parameter.plus > to) parameter.plus = std::nextafter(parameter.plus, 0);
+    while (parameter.value - parameter.minus < from) parameter.minus = std::nextafter(parameter.minus, 0);
+}
+
+Parameter read_parameter(const Setting& fields, Distribution distribution) {
+    Parameter parameter{.name = fields.key, .value = fields.at("value").as_number(), .where = fields.where};
+    if (const Setting* min = fields.find("min")) parameter.min = std::get<double>(min->value);
+    if (const Setting* max = fields.find("max")) parameter.max = std::get<double>(max->value);
+    if (const Setting* unit = fields.find("unit")) parameter.unit = label_of(*unit);
+    if (const Setting* latex = fields.find("latex")) parameter.latex = label_of(*latex);
+    if (const Setting* source = fields.find("source")) parameter.source = source->as_text();
+    if (parameter.min > parameter.max) fields.refuse(fmt::format("'min' of '{}' is above its 'max'", fields.key));
+    check_range(parameter, parameter.value, fields.at("value").where);
+    (distribution == Distribution::uniform ? read_uniform : read_errors)(fields, parameter);
+    if (distribution == Distribution::lognormal && parameter.value <= 0) {
+        fields.at("value").refuse(fmt::format("'{}' is lognormal, so its value must be above 0", fields.key));
+    }
+    return parameter;
+}
+
+}  // namespace
+
+void change_parameter(Setting& parameter, const Setting& change) {
+    const Setting fields = fields_of(change);
+    drop_outdated(parameter, fields);
+    for (const Setting& field : fields.as_table()) put(parameter, field);
+    parameter.where = change.where;
+    const Distribution distribution = distribution_of(parameter);
+    if (distribution == Distribution::normal) take(parameter, "distribution");
+    if (distribution == Distribution::uniform && fields.find("value") == nullptr) centre_uniform(parameter);
+    arrange(parameter, all_fields);
+}
+
+void merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed) {
+    const Names earlier = keys_of(parameters);
+    for (const Setting& entry : layer.as_table()) {
+        check_new_name(entry, earlier, allowed);
+        change_parameter(section(parameters, entry.key, entry.where), entry);
+        if (parameters.as_table().size() > limits::parameters) {
+            entry.refuse(fmt::format("a job may have at most {} parameters", limits::parameters));
+        }
+    }
+}
+
+void read_parameters(const Setting& parameters, study::Job& job) {
+    for (const Setting& fields : parameters.as_table()) {
+        job.distributions.push_back(distribution_of(fields));
+        job.config.parameters.push_back(read_parameter(fields, job.distributions.back()));
+        job.centre.parameters.push_back(job.config.parameters.back().value);
+    }
+}
+
+void check_range(const Parameter& parameter, double value, const Location& where) {
+    if (value >= parameter.min && value <= parameter.max) return;
+    const bool low = value < parameter.min;
+    throw InputError(where, fmt::format("{} = {} is unphysical; it must be at {} {}{}{}", parameter.name, value,
+                                        low ? "least" : "most", low ? parameter.min : parameter.max,
+                                        parameter.unit.empty() ? "" : " ", parameter.unit));
+}
+
+}  // namespace pqscan::input

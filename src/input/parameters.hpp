@@ -1,0 +1,23 @@
+#pragma once
+
+#include "input/document.hpp"
+#include "study/job.hpp"
+
+namespace pqscan::input {
+
+/// Which unknown names a file may add. The others are taken for slips.
+enum class NewNames { any, tables, marked };
+
+/// Lays one file's [parameters] over those below it, field by field.
+void merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed);
+
+/// Changes fields of an existing parameter. `change` is its new value, or a table of fields.
+void change_parameter(Setting& parameter, const Setting& change);
+
+/// Checks the parameters, and fills in the job's config, central values and distributions.
+void read_parameters(const Setting& parameters, study::Job& job);
+
+/// Refuses a value outside the parameter's physical range.
+void check_range(const Parameter& parameter, double value, const Location& where);
+
+}  // namespace pqscan::input
