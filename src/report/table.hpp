@@ -4,16 +4,17 @@
 #include <string>
 #include <vector>
 
+#include "report/format.hpp"
 #include "store/result.hpp"
 
 namespace pqscan::report {
-
-enum class Format { text, markdown, latex, csv, json };
 
 struct TableOptions {
     Format format = Format::text;
     /// Names of datasets. With none, the table shows what suits the result.
     std::vector<std::string> observables;
+    /// Also the spectra, and every point of a long scan.
+    bool all = false;
 };
 
 /// Prints the tables of a result, whatever its study. Throws InputError for an unknown observable.

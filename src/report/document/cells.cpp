@@ -1,0 +1,93 @@
+#include "report/document/cells.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace pqscan::report {
+namespace {
+
+const char* const no_number = "n/a";
+
+std::string written(double number, Notation notation) { return fixed(number, notation.place, notation.power); }
+
+Cell math_cell(std::vector<std::string> parts, const std::string& formula) {
+    Cell cell;
+    cell.parts = std::move(parts);
+    cell.latex = "$" + formula + "$";
+    return cell;
+}
+
+std::string formula_of(const Cell& cell) { return cell.latex.substr(1, cell.latex.size() - 2); }
+
+}  // namespace
+
+Cell number_cell(const std::string& number) {
+    const auto e = number.find('e');
+    if (e == std::string::npos) return math_cell({number}, number);
+    return math_cell({number}, fmt::format("{}\\times10^{{{}}}", number.substr(0, e), std::stoi(number.substr(e + 1))));
+}
+
+Cell number_cell(double number, Notation notation) {
+    if (std::isnan(number)) return Text{no_number};
+    if (std::isinf(number)) return Text{number > 0 ? "∞" : "-∞"};
+    return number_cell(written(number, notation));
+}
+
+Cell rough_cell(double error, int power) {
+    if (!std::isfinite(error)) return Text{no_number};
+    return number_cell(significant(error / std::pow(10.0, power), 1));
+}
+
+Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
+    if (!errors.known()) return Text{no_number};
+    const std::string plus = written(errors.plus, notation);
+    const std::string minus = written(errors.minus, notation);
+    if (sides == Sides::merged && plus == minus) return math_cell({"±" + plus}, "\\pm" + plus);
+    // Nothing is written as "-0.00", which would suggest a sign.
+    const auto with_sign = [](const char* sign, const std::string& digits) {
+        return digits.find_first_not_of("0.") == std::string::npos ? digits : sign + digits;
+    };
+    const auto hidden = [](const std::string& side) { return side[0] == '0' ? "\\phantom{+}" + side : side; };
+    const std::string up = with_sign("+", plus);
+    const std::string down = with_sign("-", minus);
+    return math_cell({up, down}, fmt::format("{{}}^{{{}}}_{{{}}}", hidden(up), hidden(down)));
+}
+
+Cell measurement_cell(const Measurement& measurement, Notation notation, Sides sides) {
+    if (std::isnan(measurement.value) && measurement.failed) return Text{"failed"};
+    Cell value = number_cell(measurement.value, notation);
+    if (!std::isfinite(measurement.value) || !measurement.errors) return value;
+    if (!measurement.errors->known()) return math_cell({value.parts[0], "±?"}, formula_of(value) + "\\pm{?}");
+    if (measurement.errors->larger() == 0) return value;
+
+    const Cell errors = errors_cell(*measurement.errors, notation, sides);
+    value.parts.insert(value.parts.end(), errors.parts.begin(), errors.parts.end());
+    return math_cell(value.parts, formula_of(value) + formula_of(errors));
+}
+
+Cell measurement_cell(const Measurement& measurement, std::optional<int> common_power) {
+    const int power = common_power.value_or(power_of_ten(measurement));
+    Cell cell = measurement_cell(measurement, {last_place(measurement), power}, Sides::merged);
+    if (common_power || power == 0) return cell;
+    const bool alone = cell.parts.size() == 1;
+    cell.parts.resize(3);
+    cell.parts.push_back("×" + Text::unit("", power).plain);
+    return math_cell(
+        cell.parts, fmt::format("{}{}{}\\times10^{{{}}}", alone ? "" : "(", formula_of(cell), alone ? "" : ")", power));
+}
+
+void add_units(Table& table, const std::vector<Text>& units) {
+    if (units.empty()) return;
+    if (std::all_of(units.begin(), units.end(), [&](const Text& unit) { return unit == units.front(); })) {
+        if (!units.front().empty()) table.caption += ", in units of " + units.front();
+        return;
+    }
+    const auto place = static_cast<std::ptrdiff_t>(table.keys++);
+    table.columns.insert(table.columns.begin() + place, {"unit"});
+    for (std::size_t row = 0; row < units.size(); ++row)
+        table.rows[row].insert(table.rows[row].begin() + place, units[row]);
+}
+
+}  // namespace pqscan::report

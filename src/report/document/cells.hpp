@@ -1,0 +1,35 @@
+#pragma once
+
+#include "report/document/document.hpp"
+#include "report/rounding.hpp"
+
+namespace pqscan::report {
+
+/// How to write the numbers of a row: where they end, and the power of ten that is taken out.
+struct Notation {
+    int place = 0;
+    int power = 0;
+};
+
+/// Whether errors that print alike become one, after a ±.
+enum class Sides { both, merged };
+
+/// A number that is already text, such as "2e-9".
+Cell number_cell(const std::string& number);
+Cell number_cell(double number, Notation notation);
+
+/// With one digit, which is all that the error of a numerical method or of a statistic deserves.
+Cell rough_cell(double error, int power);
+
+Cell errors_cell(const Errors& errors, Notation notation, Sides sides);
+
+/// The value with its errors, or a word for why there is none.
+Cell measurement_cell(const Measurement& measurement, Notation notation, Sides sides);
+
+/// The same by the PDG rule, in the power of ten of its row or column, or else with one of its own.
+Cell measurement_cell(const Measurement& measurement, std::optional<int> common_power);
+
+/// Puts each row's unit in a key column, or in the caption if all rows have the same.
+void add_units(Table& table, const std::vector<Text>& units);
+
+}  // namespace pqscan::report

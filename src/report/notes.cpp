@@ -1,0 +1,154 @@
+#include "report/notes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/document/alignment.hpp"
+
+namespace pqscan::report {
+namespace {
+
+constexpr std::size_t failures_named = 10;
+
+std::string study_phrase(const Contents& contents) {
+    const std::string method = contents.result.text("method");
+    const double count = contents.number("count");
+    if (contents.study == "budget") return "Error budget";
+    if (contents.study == "sample") return fmt::format("Sample of {:.0f} draws ({})", count, method);
+    if (contents.study == "sensitivity") return fmt::format("Sobol indices from {:.0f} base points", count);
+    return contents.study == "fit" ? "Fit" : "Central values";
+}
+
+Text input_text(const Input& input) {
+    const Errors& errors = input.errors;
+    const std::string plus = as_typed(errors.plus);
+    const std::string minus = as_typed(errors.minus);
+    const Text spread = plus == minus ? Text{" ± " + plus}
+                                      : Text::symbol(fmt::format(" +{} -{}", plus, minus),
+                                                     fmt::format("{{}}^{{+{}}}_{{-{}}}", plus, minus));
+    const Text value = Text::symbol(as_typed(input.value), as_typed(input.value));
+    return input.symbol + " = " + value + spread + (input.unit.empty() ? "" : " " + Text::unit(input.unit));
+}
+
+Text source_text(const Contents& contents, const std::string& name, const std::string& kind, const std::string& moved) {
+    constexpr std::size_t most_values = 4;
+    const auto names = split(moved, ", ");
+    std::vector<Text> inputs;
+    for (const auto& input : names) {
+        const bool scanned = std::count(contents.scan_parameters.begin(), contents.scan_parameters.end(), input) > 0;
+        const bool bare = kind == "conventions" || scanned || names.size() > most_values;
+        inputs.push_back(bare ? Text{input} : input_text(contents.input(input)));
+    }
+    if (kind == "together" && names == std::vector{name}) return inputs.front();
+    std::string manner = names.size() > 1 ? ", together" : "";
+    if (kind == "corners") manner = ", every corner";
+    if (kind == "correlated") manner = ", correlated";
+    if (kind == "conventions") manner = ", other choices";
+    return name + ": " + join(inputs) + manner;
+}
+
+Note failures_note(const Contents& contents) {
+    const Failures failures = contents.failures(failures_named);
+    Note note{"Failed"};
+    for (const auto& failure : failures.first) {
+        const std::string point = contents.scan_parameters.empty() ? "" : fmt::format(", point {}", failure.point);
+        note.items.emplace_back(
+            fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, failure.reason));
+    }
+    if (failures.count > failures_named) {
+        note.items.emplace_back(
+            fmt::format("and {} more; see the dataset status_reason", failures.count - failures_named));
+    }
+    return note;
+}
+
+Note list_note(const Contents& contents, const char* label, const char* attribute) {
+    const auto items = contents.list(attribute);
+    return {label, {items.begin(), items.end()}};
+}
+
+}  // namespace
+
+Text title_of(const Contents& contents) {
+    const std::string title = contents.result.text("title");
+    return title.empty() ? contents.result.text("name") : title;
+}
+
+Text study_sentence(const Contents& contents) {
+    const std::string scan = contents.scan_parameters.empty() ? ""
+                                                              : fmt::format(" at {} point{} of a scan", contents.points,
+                                                                            contents.points == 1 ? "" : "s");
+    return fmt::format("{}{}; job {}, config {}, precision {:g}.", study_phrase(contents), scan,
+                       contents.result.text("name"), contents.result.text("config"), contents.number("precision"));
+}
+
+Text errors_phrase(const Contents& contents) {
+    if (contents.study == "central") return {};
+    if (contents.study == "budget") return "with total errors";
+    return contents.study == "fit" ? "with the errors of the fit" : "with the standard deviation of the draws";
+}
+
+Note channels_note(const Contents& contents) {
+    std::size_t width = 0;
+    for (const auto& channel : contents.channels) width = std::max(width, width_of(channel.plain));
+    Note note{"Channels", {}, Note::Layout::columns, false};
+    const auto decays = contents.texts("channel_text");
+    for (std::size_t channel = 0; channel < decays.size(); ++channel) {
+        if (decays[channel].empty() || decays[channel] == contents.channel_names[channel]) continue;
+        note.items.emplace_back(pad_right(contents.channels[channel].plain, width + 2) + decays[channel]);
+    }
+    return note;
+}
+
+Note sources_note(const Contents& contents) {
+    const auto names = contents.texts("source");
+    const auto kinds = contents.texts("source_kind");
+    const auto moved = contents.texts("source_inputs");
+    Note note{"Sources", {}, Note::Layout::columns};
+    for (std::size_t source = 0; source < names.size(); ++source) {
+        note.items.push_back(source_text(contents, names[source], kinds.at(source), moved.at(source)));
+    }
+    return note;
+}
+
+Note derived_note(const Contents& contents, const std::vector<std::string>& names) {
+    Note note{"Derived", {}, Note::Layout::columns};
+    for (const auto& name : names) {
+        const store::Dataset& dataset = contents.result.dataset(name);
+        if (dataset.text("role") != "derived") continue;
+        note.items.push_back(Text::symbol(name, dataset.text("latex")) + " = " + dataset.text("expression"));
+    }
+    return note;
+}
+
+std::vector<Note> closing_notes(const Contents& contents) {
+    Note conventions{"Conventions", {}, Note::Layout::list};
+    for (const auto& [name, value] : contents.conventions()) conventions.items.push_back(Text{name} + " = " + value);
+    return {conventions, list_note(contents, "Notes", "notes"), list_note(contents, "Warnings", "warnings"),
+            failures_note(contents), list_note(contents, "Please cite", "citations")};
+}
+
+Record convention_fields(const Contents& contents) {
+    Record record;
+    for (const auto& [name, value] : contents.conventions()) record.push_back({name, value, "convention"});
+    return record;
+}
+
+Record job_fields(const Contents& contents) {
+    Record record;
+    for (const char* name : {"name", "title", "config", "study", "pqscan_version"}) {
+        record.push_back({name, contents.result.text(name)});
+    }
+    record.push_back({"precision", contents.number("precision")});
+    for (const char* name : {"seed", "count", "items", "failed_items"}) {
+        if (!std::isnan(contents.number(name)))
+            record.push_back({name, std::int64_t{std::llround(contents.number(name))}});
+    }
+    for (auto& field : convention_fields(contents)) record.push_back(std::move(field));
+    for (const char* name : {"notes", "warnings", "citations"}) record.push_back({name, contents.list(name)});
+    return record;
+}
+
+}  // namespace pqscan::report

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "report/contents.hpp"
+#include "report/document/document.hpp"
+#include "report/document/records.hpp"
+
+/// What goes with the numbers wherever they are shown.
+namespace pqscan::report {
+
+/// The job's title, or else its name.
+Text title_of(const Contents& contents);
+
+/// One sentence on the study, the job and its precision.
+Text study_sentence(const Contents& contents);
+
+/// What the errors beside a value are, such as "with total errors"; empty if it has none.
+Text errors_phrase(const Contents& contents);
+
+/// The decay behind each channel's name.
+Note channels_note(const Contents& contents);
+/// What each source of a budget moves, and by how much.
+Note sources_note(const Contents& contents);
+/// The definitions of those of `names` that are derived.
+Note derived_note(const Contents& contents, const std::vector<std::string>& names);
+
+/// The conventions, the notes and warnings of the run, the failed items and what to cite.
+std::vector<Note> closing_notes(const Contents& contents);
+
+/// The conventions, as the group "convention".
+Record convention_fields(const Contents& contents);
+/// The description of the job, with its conventions, notes, warnings and citations.
+Record job_fields(const Contents& contents);
+
+}  // namespace pqscan::report

@@ -1,0 +1,123 @@
+#include "report/table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/notes.hpp"
+#include "report/tables/detail.hpp"
+#include "report/tables/fit_tables.hpp"
+#include "report/tables/grid.hpp"
+#include "report/tables/table_data.hpp"
+
+namespace pqscan::report {
+namespace {
+
+using Names = std::vector<std::string>;
+
+/// Up to so many observables of one extent get a table each.
+constexpr std::size_t few_observables = 4;
+/// The screen shows the first points of a longer scan.
+constexpr std::size_t most_points = 50;
+
+Names with_extent(const Contents& contents, Names names, Extent extent) {
+    std::erase_if(names, [&](const std::string& name) { return contents.extent(name) != extent; });
+    return names;
+}
+
+bool is_scan(const Contents& contents) { return !contents.scan_parameters.empty(); }
+
+/// Everything but the spectra, unless there is nothing else. Where many observables have no overview, the first few.
+Names default_names(const Contents& contents) {
+    if (is_scan(contents) && contents.study == "fit") return {};
+    const bool has_overview = !is_scan(contents) && contents.study != "sensitivity";
+    Names names;
+    const auto add = [&](Extent extent) {
+        Names observables = with_extent(contents, contents.observables, extent);
+        if (!has_overview && observables.size() > few_observables)
+            observables.resize(names.empty() ? few_observables : 0);
+        append(names, observables);
+        append(names, with_extent(contents, contents.derived, extent));
+    };
+    add(Extent::whole);
+    add(Extent::window);
+    if (names.empty()) add(Extent::bin);
+    return names;
+}
+
+/// `in_full` asks for all that the study found, where the other layout shows only total errors.
+std::vector<Table> tables_of(const Contents& contents, const Names& names, std::size_t points, bool in_full) {
+    std::vector<Quantity> quantities;
+    for (const auto& name : names) quantities.push_back(contents.load(name));
+    if (quantities.empty()) return {};
+
+    const Quantity& first = quantities.front();
+    const bool detailed =
+        contents.study == "sensitivity" || (in_full && contents.study != "central" && contents.study != "fit");
+    const auto table_of = [&](std::span<const Quantity> some) {
+        return is_scan(contents) && !detailed ? scan_table(contents, some, points)
+                                              : detail_table(contents, some, points);
+    };
+    const bool one_value_each = first.channels == 1 && first.extent == Extent::whole;
+    if (!first.has_channels || one_value_each) return {table_of(quantities)};
+    if (quantities.size() > few_observables && !is_scan(contents) && !detailed)
+        return overview_tables(contents, quantities);
+    std::vector<Table> tables;
+    tables.reserve(quantities.size());
+    for (const auto& quantity : quantities) tables.push_back(table_of({&quantity, 1}));
+    return tables;
+}
+
+Note omissions_note(const Contents& contents, const Names& shown, std::size_t points, bool asked) {
+    constexpr std::size_t most_named = 6;
+    Note note{"Not shown", {}, Note::Layout::lines, false};
+    std::vector<Text> others;
+    for (const auto& name : contents.names()) {
+        if (std::find(shown.begin(), shown.end(), name) == shown.end()) others.emplace_back(name);
+    }
+    if (!asked && !others.empty()) {
+        const std::string more =
+            others.size() > most_named ? fmt::format(" and {} more", others.size() - most_named) : "";
+        others.resize(std::min(others.size(), most_named));
+        note.items.push_back(join(others) + more + "; `pqscan table` takes --observable NAME and --all");
+    }
+    if (points < contents.points) {
+        note.items.emplace_back(fmt::format("the last {} of the {} points; `pqscan table --all` prints them",
+                                            contents.points - points, contents.points));
+    }
+    return note;
+}
+
+Document table_document(const Contents& contents, const TableOptions& options) {
+    const bool asked = !options.observables.empty();
+    Names names = options.observables;
+    if (!asked) names = options.all ? contents.names() : default_names(contents);
+    const bool shorten = options.format == Format::text && !options.all;
+    const std::size_t points = shorten ? std::min(contents.points, most_points) : contents.points;
+
+    Document document{title_of(contents), study_sentence(contents), {channels_note(contents)}};
+    if (contents.study == "fit" && !asked) add_fit(document, contents, points);
+    for (const Extent extent : {Extent::whole, Extent::window, Extent::bin}) {
+        Names observables = with_extent(contents, names, extent);
+        const auto first_derived = std::stable_partition(
+            observables.begin(), observables.end(),
+            [&](const std::string& name) { return contents.result.dataset(name).has_axis("channel"); });
+        append(document.tables, tables_of(contents, {observables.begin(), first_derived}, points, asked));
+        append(document.tables, tables_of(contents, {first_derived, observables.end()}, points, asked));
+    }
+    document.closing = {derived_note(contents, names), sources_note(contents),
+                        omissions_note(contents, names, points, asked)};
+    append(document.closing, closing_notes(contents));
+    return document;
+}
+
+}  // namespace
+
+void print_table(std::ostream& out, const store::Result& result, const TableOptions& options) {
+    const Contents contents{result};
+    contents.require(options.observables);
+    if (options.format == Format::csv || options.format == Format::json) return print_data(out, contents, options);
+    render(out, table_document(contents, options), options.format);
+}
+
+}  // namespace pqscan::report
