@@ -1,0 +1,168 @@
+// The double integral in b. Highway includes this once for each target.
+//
+// The hard scale knows only the smaller distance. So both classes give, for each node of that distance,
+// the integral over the larger one, in both orders of b1 and b2: a density that g(t) then weights.
+#if defined(PQSCAN_DISTANCE_SUM_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef PQSCAN_DISTANCE_SUM_INL
+#undef PQSCAN_DISTANCE_SUM_INL
+#else
+#define PQSCAN_DISTANCE_SUM_INL
+#endif
+
+#include <hwy/aligned_allocator.h>
+
+#include "pqcd/factors-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pqscan::pqcd::HWY_NAMESPACE {
+
+/// Every factor depends on one distance, so the integral over the larger is a running sum: n terms, not n^2.
+class RunningSum {
+public:
+    RunningSum(const Evolution& /*evolution*/, const Tables& tables)
+        : tables_(tables), outer_(hwy::AllocateAligned<Outer>(tables.distances.size())) {}
+
+    HWY_INLINE void set_outer(const Bessel& ordered, const LaneLeg& leg) {
+        for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
+            const DistanceNode& node = tables_.distances[j];
+            const BesselPairs pairs = ordered.at(node.b);
+            const Vec value = exp2(fits_, leg.sudakov(node) + leg.wave(node));
+            outer_[j] = {pairs.singular, pairs.regular * value, times(value, pairs.singular), pairs.regular};
+        }
+        Complex running = complex_zeros();
+        for (std::size_t end = tables_.distances.size(); end > 0; end -= panel_nodes) {
+            Outer* const panel = &outer_[end - panel_nodes];
+            Complex terms[panel_nodes];
+#pragma GCC unroll 4
+            for (std::size_t k = 0; k < panel_nodes; ++k) terms[k] = panel[k].if_larger;
+#pragma GCC unroll 4
+            for (std::size_t j = 0; j < panel_nodes; ++j) {
+                panel[j].if_larger = times(panel[j].regular, beyond(j, terms, running));
+            }
+            running = plus(running, total(terms));
+        }
+    }
+
+    HWY_INLINE void find_density(const Bessel& single, const LaneLeg& leg, const LaneScale& /*scale*/,
+                                 Complex* HWY_RESTRICT density) const {
+        for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
+            const DistanceNode& node = tables_.distances[j];
+            density[j] = times(exp2(fits_, leg.sudakov(node) + leg.wave(node)), single.at(node.b).singular);
+        }
+        Complex running = complex_zeros();
+        for (std::size_t end = tables_.distances.size(); end > 0; end -= panel_nodes) {
+            const Outer* const outer = &outer_[end - panel_nodes];
+            Complex* const inner = density + (end - panel_nodes);
+            Complex terms[panel_nodes];
+#pragma GCC unroll 4
+            for (std::size_t k = 0; k < panel_nodes; ++k) terms[k] = times(inner[k], outer[k].singular);
+#pragma GCC unroll 4
+            for (std::size_t j = 0; j < panel_nodes; ++j) {
+                inner[j] =
+                    times_plus(outer[j].if_smaller, beyond(j, terms, running), times(inner[j], outer[j].if_larger));
+            }
+            running = plus(running, total(terms));
+        }
+    }
+
+private:
+    /// What all inner nodes share at one distance.
+    struct Outer {
+        Complex singular;
+        /// The outer leg's part when b2 is this distance and the smaller one.
+        Vec if_smaller;
+        /// Its integral over all b2 beyond this distance, with the regular function here.
+        Complex if_larger;
+        Vec regular;
+    };
+
+    HWY_INLINE Complex beyond(std::size_t j, const Complex* terms, Complex later_panels) const {
+#pragma GCC unroll 4
+        for (std::size_t k = 0; k < panel_nodes; ++k) {
+            later_panels = times_plus(splat(tables_.beyond[j][k]), terms[k], later_panels);
+        }
+        return later_panels;
+    }
+
+    static HWY_INLINE Complex total(const Complex* terms) {
+        return plus(plus(terms[0], terms[1]), plus(terms[2], terms[3]));
+    }
+
+    const SimdFits& fits_ = numerics::simd_fits();
+    const Tables& tables_;
+    hwy::AlignedFreeUniquePtr<Outer[]> outer_;
+};
+
+/// With a cap on exp(-S) the two legs no longer factorise.
+class CappedSum {
+public:
+    CappedSum(const Evolution& evolution, const Tables& tables)
+        : log_power_(evolution.log_power),
+          tables_(tables),
+          at_(hwy::AllocateAligned<Factors>(tables.distances.size())) {}
+
+    HWY_INLINE void set_outer(const Bessel& ordered, const LaneLeg& leg) {
+        for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
+            const DistanceNode& node = tables_.distances[j];
+            at_[j].ordered = ordered.at(node.b);
+            at_[j].outer_wave = exp2(fits_, leg.wave(node));
+            at_[j].outer = {exp2(fits_, leg.sudakov(node)), times(at_[j].outer_wave, at_[j].ordered.singular)};
+        }
+    }
+
+    HWY_INLINE void find_density(const Bessel& single, const LaneLeg& leg, const LaneScale& scale, Complex* density) {
+        const std::size_t count = tables_.distances.size();
+        for (std::size_t j = 0; j < count; ++j) {
+            const DistanceNode& node = tables_.distances[j];
+            density[j] = times(exp2(fits_, leg.wave(node)), single.at(node.b).singular);
+            at_[j].inner = {exp2(fits_, leg.sudakov(node)), times(density[j], at_[j].ordered.singular)};
+        }
+        const Vec scale_ceiling = exp(fits_, splat(-log_power_) * scale.y());
+        for (std::size_t j = 0; j < count; ++j) {
+            const DistanceNode& node = tables_.distances[j];
+            const Vec ceiling = hn::IfThenElse(scale.yields_to(node), splat(node.ceiling), scale_ceiling);
+            const Complex b1_larger = beyond(j, &Factors::inner, at_[j].outer.sudakov, ceiling);
+            const Complex b2_larger = beyond(j, &Factors::outer, at_[j].inner.sudakov, ceiling);
+            density[j] =
+                times(at_[j].ordered.regular, times_plus(at_[j].outer_wave, b1_larger, times(density[j], b2_larger)));
+        }
+    }
+
+private:
+    /// A leg at the larger distance.
+    struct Larger {
+        Vec sudakov;
+        Complex rest;
+    };
+    struct Factors {
+        BesselPairs ordered;
+        Vec outer_wave;
+        Larger outer;
+        Larger inner;
+    };
+
+    HWY_INLINE Complex beyond(std::size_t j, Larger Factors::*leg, Vec other_sudakov, Vec ceiling) const {
+        const std::size_t first = j - j % panel_nodes;
+        Complex sum = complex_zeros();
+        for (std::size_t k = first; k < first + panel_nodes; ++k) {
+            const Larger& larger = at_[k].*leg;
+            const Vec share = splat(tables_.beyond[j - first][k - first]);
+            sum = times_plus(share * hn::Min(larger.sudakov * other_sudakov, ceiling), larger.rest, sum);
+        }
+        for (std::size_t k = first + panel_nodes; k < tables_.distances.size(); ++k) {
+            const Larger& larger = at_[k].*leg;
+            sum = times_plus(hn::Min(larger.sudakov * other_sudakov, ceiling), larger.rest, sum);
+        }
+        return sum;
+    }
+
+    const SimdFits& fits_ = numerics::simd_fits();
+    float log_power_;
+    const Tables& tables_;
+    hwy::AlignedFreeUniquePtr<Factors[]> at_;
+};
+
+}  // namespace pqscan::pqcd::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

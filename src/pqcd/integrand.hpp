@@ -1,0 +1,89 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "pqcd/fractions.hpp"
+#include "qcd/coupling.hpp"
+
+/// A leading-order diagram of k_T factorisation, as data. Its integrals are
+///     Int dx0 dx1 dx2 Int b1 db1 b2 db2  factor(x) inner(x, b1) outer(x0, x1, b2) g(t) H(V1, b1) T(V2; b1, b2)
+/// over 0 < b < 1/Lambda. H is the singular Bessel function (numerics/bessel.hpp), T the singular one
+/// at the larger distance times the regular one at the smaller, and
+///     t = max(scale_factor sqrt|V1|, scale_factor sqrt|V2|, scale_floor, 1/b1, 1/b2).
+namespace pqscan::pqcd {
+
+/// s(max(momentum, least), b), in GeV.
+struct SudakovTerm {
+    Linear momentum;
+    double least = 0;
+};
+
+/// The mesons that share a distance b: exp(-sudakov terms - exponent(b)) exp(-width b^2).
+struct Leg {
+    /// At most four.
+    std::vector<SudakovTerm> sudakov;
+    /// The part of the Sudakov exponent that depends on b alone.
+    std::function<double(double b)> exponent;
+    /// The wave functions' Gaussians, in GeV^2.
+    Quadratic width;
+};
+
+/// What the integrals at several kinematic points share.
+struct Evolution {
+    /// Lambda ends the integrals in b. The weights may have a kink at m_b.
+    qcd::Coupling coupling;
+    int sudakov_loops = 1;
+    /// Whether exp(-S), with its power of ln(t/Lambda), is cut off at 1. That needs a double sum in b.
+    bool sudakov_cap = false;
+    Leg inner;
+    /// It may not depend on the last fraction.
+    Leg outer;
+    /// g(t) = ln(t/Lambda)^log_power times a weight such as alpha_s(t) C(t).
+    double log_power = 0;
+    std::size_t weight_count = 1;
+    std::function<void(double t, std::span<double> weights)> weights;
+};
+
+/// [|y| (1 - |y|)]^exponent
+struct Power {
+    Linear y;
+    double exponent = 0;
+};
+
+/// exp(-strength/y), for y > 0.
+struct Damping {
+    Linear y;
+    double strength = 0;
+};
+
+/// The range of a fraction. With from == to it is fixed there, with weight 1.
+struct Axis {
+    double from = 0;
+    double to = 0;
+    std::size_t nodes = 1;
+    /// How many of the moments (2x - 1)^0, (2x - 1)^1, ... are wanted.
+    std::size_t moments = 1;
+};
+
+struct Integrand {
+    /// V1 and V2 in GeV^2, positive where space-like. V2 may not depend on the last fraction.
+    Quadratic single;
+    Quadratic ordered;
+    /// Takes |V| for both, instead of continuing the propagators to time-like momenta.
+    bool absolute_virtualities = false;
+    double scale_factor = 1;
+    double scale_floor = 0;
+
+    /// factor(x) is exp(log_norm) times these.
+    double log_norm = 0;
+    std::vector<Power> powers;
+    std::vector<Damping> dampings;
+
+    std::array<Axis, 3> axes;
+    /// The rule is cut where a virtuality vanishes, and where one of these does.
+    std::vector<Linear> kinks;
+};
+
+}  // namespace pqscan::pqcd

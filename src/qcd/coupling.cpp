@@ -1,0 +1,14 @@
+#include "qcd/coupling.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace pqscan::qcd {
+
+double Coupling::alpha_s(double mu) const {
+    const double running = mu <= m_b ? beta0(4) * std::log(mu / lambda)
+                                     : beta0(4) * std::log(m_b / lambda) + beta0(5) * std::log(mu / m_b);
+    return 2 * std::numbers::pi / running;
+}
+
+}  // namespace pqscan::qcd
