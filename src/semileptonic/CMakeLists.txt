@@ -1,7 +1,7 @@
 pqscan_library(semileptonic
-    SOURCES models.cpp stage.cpp
+    SOURCES inputs.cpp models.cpp stage.cpp
         form_factors/basis.cpp form_factors/spin_symmetry.cpp form_factors/z_expansion.cpp
         form_factors/z_expansion_model.cpp
         decay/amplitudes.cpp decay/bilinear.cpp decay/decay.cpp decay/observables.cpp decay/q2_rule.cpp
         decay/rare_decay_model.cpp decay/wilson.cpp decay/zeros.cpp
-    USES pqscan_model Boost::headers GSL::gsl)
+    USES pqscan_model pqscan_numerics Boost::headers GSL::gsl)

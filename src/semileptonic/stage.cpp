@@ -8,11 +8,6 @@
 namespace pqscan::semileptonic {
 namespace {
 
-Description with_q2(Description description) {
-    description.variable = {"q2", "GeV^2", "q^2"};
-    return description;
-}
-
 /// The largest numerical error of an observable, on the scale that `precision` applies to.
 double worst_error(const Predictions& predictions, std::size_t observable, Scale scale, std::size_t ranges) {
     double worst = 0;
@@ -29,43 +24,25 @@ double worst_error(const Predictions& predictions, std::size_t observable, Scale
 
 }  // namespace
 
-double Inputs::operator()(std::string_view parameter) const { return point_.parameters[stage_.index_of(parameter)]; }
-
-const std::string& Inputs::convention(std::string_view name) const {
-    const std::vector<Convention>& conventions = stage_.description().conventions;
-    const auto place = std::ranges::find(conventions, name, &Convention::name) - conventions.begin();
-    return conventions.at(place).values[point_.conventions.at(place)];
-}
-
-void Inputs::refuse(std::string_view parameter, const std::string& reason) const {
-    throw InputError(stage_.config().parameters[stage_.index_of(parameter)].where,
-                     fmt::format("{} = {:g} {}", parameter, (*this)(parameter), reason));
-}
-
-Stage::Stage(const Config& config, Description description, double seconds)
-    : SimpleModel(config, with_q2(std::move(description)), seconds), config_(config) {
-    for (const Parameter& parameter : config_.parameters) places_.emplace(parameter.name, places_.size());
-}
-
-std::size_t Stage::index_of(std::string_view parameter) const {
-    const auto found = places_.find(parameter);
-    return found == places_.end() ? config_.index_of(parameter) : found->second;
+std::optional<std::string> missed_precision(const Description& description, const Request& request,
+                                            const Predictions& predictions) {
+    std::optional<std::string> warning;
+    double worst = request.precision;
+    for (std::size_t i = 0; i < description.observables.size(); ++i) {
+        const Observable& observable = description.observables[i];
+        const double error = worst_error(predictions, i, observable.scale, request.count(observable.extent));
+        if (error <= worst) continue;
+        worst = error;
+        warning = fmt::format("the precision {:g} was not met: {} has a numerical error of {:.1e}", request.precision,
+                              observable.name, error);
+    }
+    return warning;
 }
 
 Predictions Stage::predict(const Request& request, std::span<const Point> points, Farm& farm) const {
     Predictions predictions = SimpleModel::predict(request, points, farm);
-    const std::vector<Observable>& observables = description().observables;
-    double worst = 0;
-    std::string name;
-    for (std::size_t i = 0; i < observables.size(); ++i) {
-        const double error = worst_error(predictions, i, observables[i].scale, request.count(observables[i].extent));
-        if (error <= worst) continue;
-        worst = error;
-        name = observables[i].name;
-    }
-    if (worst > request.precision) {
-        predictions.warnings.push_back(fmt::format("the precision {:g} was not met: {} has a numerical error of {:.1e}",
-                                                   request.precision, name, worst));
+    if (const auto warning = missed_precision(description(), request, predictions)) {
+        predictions.warnings.push_back(*warning);
     }
     return predictions;
 }

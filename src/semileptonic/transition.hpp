@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "semileptonic/stage.hpp"
+#include "semileptonic/inputs.hpp"
 
 namespace pqscan::semileptonic {
 

@@ -2,6 +2,7 @@
 #include "semileptonic/decay/observables.hpp"
 #include "semileptonic/decay/zeros.hpp"
 #include "semileptonic/models.hpp"
+#include "semileptonic/stage.hpp"
 
 namespace pqscan::semileptonic {
 namespace {
@@ -27,7 +28,8 @@ Description describe_rare_decay(Daughter daughter) {
         {{"angles", {"paper", "lhcb"}, "whose angles and P_i: LHCb's flip S4, S6s, S7, S9, their A_i and AFB"},
          {"resonances", {"false", "true"}, "whether C9eff has the poles of rho, omega, phi, J/psi and psi(2S)"},
          {"a_parallel", {"T2", "T1"}, "the tensor form factor in A_parallel: T2 is right, T1 gives Tables 14-17"},
-         z_form_convention()}};
+         z_form_convention()},
+        q2_variable()};
     if (vector) std::ranges::copy(zero_observables(), std::back_inserter(description.observables));
     return description;
 }
@@ -110,10 +112,11 @@ private:
 /// Predicts points that differ from a centre in the coefficients of the z expansion alone, without an integral.
 class CoefficientPredictor {
 public:
-    CoefficientPredictor(const Stage& model, Daughter daughter, Request request, Point centre)
-        : model_(model), request_(std::move(request)), centre_(std::move(centre)) {
-        for (const FreeCoefficient& a : free_coefficients(daughter)) own_.emplace_back(model.index_of(a.name), &a);
-        const Inputs in(model, centre_);
+    CoefficientPredictor(const Stage& model, Daughter daughter, Request request, const Point& centre)
+        : model_(model), request_(std::move(request)) {
+        for (const FreeCoefficient& a : free_coefficients(daughter))
+            own_.emplace_back(model.index().place_of(a.name), &a);
+        const Inputs in(model.index(), centre);
         for (const std::size_t channel : request_.channels) {
             const Calculation& calculation = channels_.emplace_back(in, daughter, channel, request_);
             forms_.push_back(calculation.forms(calculation.expansion().read_series(in)));
@@ -140,7 +143,6 @@ public:
 private:
     const Stage& model_;
     Request request_;
-    Point centre_;
     std::vector<std::pair<std::size_t, const FreeCoefficient*>> own_;
     std::vector<Calculation> channels_;
     std::vector<std::vector<BilinearForms>> forms_;
@@ -151,19 +153,20 @@ public:
     RareDecayModel(const Config& config, Daughter daughter)
         : Stage(config, describe_rare_decay(daughter), 5e-4), daughter_(daughter) {
         for (const Daughter either : {Daughter::vector, Daughter::pseudoscalar}) {
-            for (const FreeCoefficient& a : free_coefficients(either)) coefficients_.push_back(index_of(a.name));
+            for (const FreeCoefficient& a : free_coefficients(either))
+                coefficients_.push_back(index().place_of(a.name));
         }
     }
 
     void check(const Request& /*request*/, const Point& point) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         static_cast<void>(ZExpansion(in, daughter_));
         if (in("q2_zero_from") >= in("q2_zero_to")) in.refuse("q2_zero_from", "must be below q2_zero_to");
         if (in("m_t") <= in("m_W")) in.refuse("m_t", "must be above m_W");
     }
 
     void evaluate(const Request& request, const Point& point, std::size_t channel, Row row) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         const Calculation calculation(in, daughter_, channel, request);
         calculation.fill(calculation.expansion().read_series(in), row);
     }

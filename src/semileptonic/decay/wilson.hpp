@@ -4,7 +4,7 @@
 #include <complex>
 #include <vector>
 
-#include "semileptonic/stage.hpp"
+#include "semileptonic/inputs.hpp"
 
 namespace pqscan::semileptonic {
 

@@ -1,5 +1,6 @@
 #include "semileptonic/form_factors/basis.hpp"
 #include "semileptonic/models.hpp"
+#include "semileptonic/stage.hpp"
 
 namespace pqscan::semileptonic {
 namespace {
@@ -51,7 +52,7 @@ FormFactorTable vector_from_symmetry(const Transition& t, const Universal& u, do
 }
 
 Description describe_spin_symmetry() {
-    Description description{bc_transitions(), form_factor_observables()};
+    Description description{bc_transitions(), form_factor_observables(), {}, q2_variable()};
     description.observables.push_back(
         {"Sigma1_q2", Extent::bin, Scale::absolute, "", R"(\Sigma_1)", "leading universal function"});
     description.observables.push_back(
@@ -64,13 +65,13 @@ public:
     explicit SpinSymmetryModel(const Config& config) : Stage(config, describe_spin_symmetry(), 1e-5) {}
 
     void check(const Request& request, const Point& point) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         universal_functions(in, 1);
         for (const std::size_t channel : request.channels) read_transition(in, static_cast<Daughter>(channel));
     }
 
     void evaluate(const Request& request, const Point& point, std::size_t channel, Row row) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         const Transition t = read_transition(in, static_cast<Daughter>(channel));
         const std::size_t last = description().observables.size() - 1;
         for (std::size_t bin = 0; bin < request.bins.size(); ++bin) {

@@ -57,9 +57,9 @@ FormFactors ZExpansion::Basis::sum(const Series& series) const {
 ZExpansion::ZExpansion(const Inputs& in, Daughter daughter)
     : transition_(read_transition(in, daughter)),
       textbook_(daughter == Daughter::vector && in.convention("z_form") == "bgl"),
-      t_plus_(square(in("m_B") + in(daughter == Daughter::vector ? "m_Kstar" : "m_K"))) {
+      t_plus_(square(in("m_B0") + in(daughter == Daughter::vector ? "m_Kstar0" : "m_K0"))) {
     const double t_minus = transition_.q2_max();
-    if (t_plus_ <= t_minus) in.refuse("m_B", "puts the cut of the z expansion inside the decay's range of q2");
+    if (t_plus_ <= t_minus) in.refuse("m_B0", "puts the cut of the z expansion inside the decay's range of q2");
     t_0_ = t_plus_ * (1 - std::sqrt(1 - t_minus / t_plus_));  // Eq. 60
     for (const char* const pole : pole_names(daughter)) {
         if (square(in(pole)) <= t_minus) in.refuse(pole, "puts a pole inside the decay's range of q2");

@@ -1,11 +1,12 @@
 #include "semileptonic/form_factors/z_expansion.hpp"
 #include "semileptonic/models.hpp"
+#include "semileptonic/stage.hpp"
 
 namespace pqscan::semileptonic {
 namespace {
 
 Description describe_z_expansion() {
-    Description description{bc_transitions(), form_factor_observables(), {z_form_convention()}};
+    Description description{bc_transitions(), form_factor_observables(), {z_form_convention()}, q2_variable()};
     for (const std::string name : form_factor_names(Daughter::vector)) {
         const std::string label = name.size() == 1 ? name : name.substr(0, 1) + "_{" + name.substr(1) + "}";
         description.observables.push_back({"unitarity_" + name, Extent::whole, Scale::absolute, "",
@@ -35,14 +36,14 @@ public:
     explicit ZExpansionModel(const Config& config) : Stage(config, describe_z_expansion(), 1e-5) {}
 
     void check(const Request& request, const Point& point) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         for (const std::size_t channel : request.channels) {
             static_cast<void>(ZExpansion(in, static_cast<Daughter>(channel)).read_series(in));
         }
     }
 
     void evaluate(const Request& request, const Point& point, std::size_t channel, Row row) const override {
-        const Inputs in(*this, point);
+        const Inputs in(index(), point);
         const ZExpansion expansion(in, static_cast<Daughter>(channel));
         const Transition& transition = expansion.transition();
         const Series series = expansion.read_series(in);
