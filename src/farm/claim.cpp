@@ -42,6 +42,11 @@ void check_writable(const std::filesystem::path& output) {
     if (access(folder.c_str(), W_OK | X_OK) != 0) refuse_unwritable(output, std::strerror(errno));
 }
 
+void check_unclaimed(const std::filesystem::path& output) {
+    const std::optional<Status> owner = read_status(output);
+    if (owner && owner->is_live() && !owner->is_of_same_process(Status::of_this_process())) refuse_owned(output, owner);
+}
+
 Claim::Claim(const std::filesystem::path& output)
     : lock_(open(journal_path(output).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666)) {
     if (!lock_.is_open()) {
@@ -50,20 +55,15 @@ Claim::Claim(const std::filesystem::path& output)
     }
     const bool locked = flock(lock_.number(), LOCK_EX | LOCK_NB) == 0;
     const bool locked_by_another = !locked && errno == EWOULDBLOCK;
-    const Status mine = Status::of_this_process();
-    const auto refuse_if_owned = [&] {
-        const std::optional<Status> owner = read_status(output);
-        if (owner && owner->is_live() && !owner->is_of_same_process(mine)) refuse_owned(output, owner);
-    };
-    refuse_if_owned();
+    check_unclaimed(output);
     if (locked_by_another) refuse_owned(output, std::nullopt);
-    write_status(output, mine);
+    write_status(output, Status::of_this_process());
     if (locked) return;
 
     // Of runs that start together without locks, the last to write its status goes on.
     constexpr Seconds time_for_rivals{0.1};
     std::this_thread::sleep_for(time_for_rivals);
-    refuse_if_owned();
+    check_unclaimed(output);
 }
 
 }  // namespace pqscan::farm

@@ -9,6 +9,9 @@ namespace pqscan::farm {
 /// Throws InputError unless a result, and the files that go with it, can be made at this path.
 void check_writable(const std::filesystem::path& output);
 
+/// Throws InputError if the status file names another run that is live.
+void check_unclaimed(const std::filesystem::path& output);
+
 /// Keeps other runs off an output. It takes a lock on the journal, and since network file systems may have no
 /// locks, or locks that hold on one node only, it also goes by the status file.
 class Claim {

@@ -1,0 +1,15 @@
+#!/bin/bash
+# The error budget of B_c -> K pi h.
+# Submit it with: sbatch slurm/bc-kpi-h.sh
+# For a job that may outlast its time limit, `pqscan submit` writes a script that requeues itself.
+#SBATCH --job-name=bc-kpi-h
+#SBATCH --ntasks=8
+#SBATCH --mem-per-cpu=500M
+#SBATCH --time=00:10:00
+#SBATCH --signal=USR1@60
+#SBATCH --output=bc-kpi-h.log
+#SBATCH --open-mode=append
+
+# module load gcc openmpi hdf5
+
+srun --mpi=pmix "${PQSCAN:-pqscan}" run bc-kpi-h "$@"
