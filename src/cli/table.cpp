@@ -3,7 +3,7 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "cli/format_option.hpp"
+#include "cli/report_options.hpp"
 #include "support/names.hpp"
 
 namespace pqscan::cli {
@@ -21,6 +21,10 @@ void add_format_option(CLI::App& command, report::Format& format) {
         ->type_name("FORMAT");
 }
 
+void add_observable_option(CLI::App& command, std::vector<std::string>& names, const std::string& help) {
+    command.add_option("--observable", names, help)->type_name("NAME")->delimiter(',')->allow_extra_args(false);
+}
+
 void flush_output() {
     if (!std::cout.flush()) throw std::runtime_error{"cannot write to standard output"};
 }
@@ -34,10 +38,7 @@ void add_table(CLI::App& app, Program& /*program*/) {
     CLI::App& command = *app.add_subcommand("table", "Print the tables of a result file");
     command.add_option("FILE", arguments->file, "A result of `pqscan run`")->required()->type_name("");
     add_format_option(command, arguments->options.format);
-    command.add_option("--observable", arguments->options.observables, "Show only this one, in full; may be repeated")
-        ->type_name("NAME")
-        ->delimiter(',')
-        ->allow_extra_args(false);
+    add_observable_option(command, arguments->options.observables, "Show only this one, in full; may be repeated");
     command.add_flag("--all", arguments->options.all, "Also show the spectra, and every point of a long scan");
     command.footer(
         "Examples:\n"

@@ -1,7 +1,9 @@
 find_package(nlohmann_json CONFIG REQUIRED)
+find_package(yaml-cpp CONFIG REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-pqscan_library(report SOURCES ${sources} USES pqscan_store pqscan_support fmt::fmt)
-target_link_libraries(pqscan_report PRIVATE nlohmann_json::nlohmann_json)
+pqscan_library(report SOURCES ${sources} USES pqscan_csv pqscan_store pqscan_support fmt::fmt)
+target_link_libraries(pqscan_report PRIVATE nlohmann_json::nlohmann_json
+    $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 # Nothing here is hot, and this halves the time that the folder takes to build.
 target_compile_options(pqscan_report PRIVATE $<$<CONFIG:Release>:-Og>)

@@ -54,13 +54,17 @@ std::vector<std::string> Contents::names() const {
     return all;
 }
 
-void Contents::require(const std::vector<std::string>& asked) const {
+std::vector<std::string> Contents::select(const std::vector<std::string>& asked) const {
     const auto known = names();
-    for (const auto& name : asked) {
-        if (position(known, name) < known.size()) continue;
-        throw InputError{Location{result.path().string()},
-                         fmt::format("the result has no observable '{}'{}", name, suggestion(name, known))};
+    std::vector<std::string> chosen;
+    for (const auto& name : asked.empty() ? known : asked) {
+        if (position(known, name) == known.size()) {
+            throw InputError{Location{result.path().string()},
+                             fmt::format("the result has no observable '{}'{}", name, suggestion(name, known))};
+        }
+        if (position(chosen, name) == chosen.size()) chosen.push_back(name);
     }
+    return chosen;
 }
 
 Extent Contents::extent(const std::string& name) const {
@@ -87,6 +91,17 @@ Quantity Contents::load(const std::string& name) const {
         if (result.has(stored)) quantity.stored[companion.ending] = result.numbers(stored, central_block(stored, {}));
     }
     return quantity;
+}
+
+std::vector<double> Contents::variations(const Quantity& quantity, const Place& place) const {
+    study::Block block;
+    if (!scan_parameters.empty()) block.start.push_back(place.point);
+    if (quantity.has_channels) block.start.push_back(place.channel);
+    if (quantity.extent != Extent::whole) block.start.push_back(place.range);
+    block.size.assign(block.start.size(), 1);
+    block.start.push_back(0);
+    block.size.push_back(result.dataset("variation").shape.at(0));
+    return result.numbers(quantity.name, block);
 }
 
 std::vector<Quantity> Contents::fit_parameters() const {

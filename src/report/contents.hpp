@@ -41,10 +41,12 @@ public:
 
     /// The observables, then the derived quantities.
     [[nodiscard]] std::vector<std::string> names() const;
-    /// Throws InputError, with the nearest name, for one that is not among names().
-    void require(const std::vector<std::string>& asked) const;
+    /// Each name once, or all of names() if none is asked for. Throws InputError for an unknown one.
+    [[nodiscard]] std::vector<std::string> select(const std::vector<std::string>& asked) const;
     [[nodiscard]] Extent extent(const std::string& name) const;
     [[nodiscard]] Quantity load(const std::string& name) const;
+    /// A budget's value of a quantity under each variation, `central` first.
+    [[nodiscard]] std::vector<double> variations(const Quantity& quantity, const Place& place) const;
     /// Of a fit, in its order; none for another study.
     [[nodiscard]] std::vector<Quantity> fit_parameters() const;
     /// The same for chi2, dof, p_value, birge_factor and fit_converged.

@@ -90,8 +90,7 @@ Note omissions_note(const Contents& contents, const Names& shown, std::size_t po
 
 Document table_document(const Contents& contents, const TableOptions& options) {
     const bool asked = !options.observables.empty();
-    Names names = options.observables;
-    if (!asked) names = options.all ? contents.names() : default_names(contents);
+    const Names names = asked || options.all ? contents.select(options.observables) : default_names(contents);
     const bool shorten = options.format == Format::text && !options.all;
     const std::size_t points = shorten ? std::min(contents.points, most_points) : contents.points;
 
@@ -115,7 +114,6 @@ Document table_document(const Contents& contents, const TableOptions& options) {
 
 void print_table(std::ostream& out, const store::Result& result, const TableOptions& options) {
     const Contents contents{result};
-    contents.require(options.observables);
     if (options.format == Format::csv || options.format == Format::json) return print_data(out, contents, options);
     render(out, table_document(contents, options), options.format);
 }

@@ -55,16 +55,19 @@ Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
     return math_cell({up, down}, fmt::format("{{}}^{{{}}}_{{{}}}", hidden(up), hidden(down)));
 }
 
+Cell beside(const Cell& value, const Cell& errors) {
+    auto parts = value.parts;
+    parts.insert(parts.end(), errors.parts.begin(), errors.parts.end());
+    return math_cell(parts, formula_of(value) + formula_of(errors));
+}
+
 Cell measurement_cell(const Measurement& measurement, Notation notation, Sides sides) {
     if (std::isnan(measurement.value) && measurement.failed) return Text{"failed"};
     Cell value = number_cell(measurement.value, notation);
     if (!std::isfinite(measurement.value) || !measurement.errors) return value;
-    if (!measurement.errors->known()) return math_cell({value.parts[0], "±?"}, formula_of(value) + "\\pm{?}");
+    if (!measurement.errors->known()) return beside(value, math_cell({"±?"}, "\\pm{?}"));
     if (measurement.errors->larger() == 0) return value;
-
-    const Cell errors = errors_cell(*measurement.errors, notation, sides);
-    value.parts.insert(value.parts.end(), errors.parts.begin(), errors.parts.end());
-    return math_cell(value.parts, formula_of(value) + formula_of(errors));
+    return beside(value, errors_cell(*measurement.errors, notation, sides));
 }
 
 Cell measurement_cell(const Measurement& measurement, std::optional<int> common_power) {

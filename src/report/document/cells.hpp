@@ -23,6 +23,9 @@ Cell rough_cell(double error, int power);
 
 Cell errors_cell(const Errors& errors, Notation notation, Sides sides);
 
+/// A cell with a number and one with its errors, as one.
+Cell beside(const Cell& value, const Cell& errors);
+
 /// The value with its errors, or a word for why there is none.
 Cell measurement_cell(const Measurement& measurement, Notation notation, Sides sides);
 

@@ -72,7 +72,7 @@ void produce_values(const Contents& contents, const std::vector<std::string>& as
         for (const auto& quantity : contents.fit_parameters()) put(quantity);
         for (const auto& quantity : contents.fit_statistics()) put(quantity);
     }
-    for (const auto& name : asked.empty() ? contents.names() : asked) put(contents.load(name));
+    for (const auto& name : contents.select(asked)) put(contents.load(name));
 }
 
 void produce_failures(const Contents& contents, const RecordSink& sink) {
@@ -119,8 +119,8 @@ void produce_correlations(const Contents& contents, const RecordSink& sink) {
 }  // namespace
 
 void print_data(std::ostream& out, const Contents& contents, const TableOptions& options) {
-    const RecordList values{"values",
-                            [&](const RecordSink& sink) { produce_values(contents, options.observables, sink); }};
+    const auto asked = options.observables.empty() ? options.observables : contents.select(options.observables);
+    const RecordList values{"values", [&](const RecordSink& sink) { produce_values(contents, asked, sink); }};
     if (options.format == Format::csv) return write_csv(out, values, convention_fields(contents));
 
     std::vector<RecordList> lists{values,

@@ -4,10 +4,14 @@
 
 #include "report/format.hpp"
 
+/// What table, compare and export share.
 namespace pqscan::cli {
 
 /// Adds --format to a command. `format` must outlive it.
 void add_format_option(CLI::App& command, report::Format& format);
+
+/// Adds --observable, which may be repeated or take a list with commas.
+void add_observable_option(CLI::App& command, std::vector<std::string>& names, const std::string& help);
 
 /// Throws if standard output did not take all that was printed, as on a full disk.
 void flush_output();

@@ -1,0 +1,215 @@
+#include "report/compare/comparison_document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/document/cells.hpp"
+#include "report/notes.hpp"
+#include "report/tables/labels.hpp"
+
+namespace pqscan::report {
+namespace {
+
+using Comparisons = std::vector<Comparison>;
+
+Measurement as_measurement(const Published& theirs) { return {theirs.value, theirs.errors()}; }
+
+int power_of(const Published& theirs) {
+    return theirs.power != 0 ? theirs.power : power_of_ten(as_measurement(theirs));
+}
+
+Notation error_notation(const Published& theirs) {
+    return {theirs.errors() ? theirs.error_place : theirs.value_place, power_of(theirs)};
+}
+
+/// With the paper's digits, or with more where our own error asks for them.
+Cell our_cell(const Measurement& ours, const Published& theirs) {
+    const bool has_error = ours.errors.value_or(Errors{}).larger() > 0;
+    const int place =
+        has_error ? std::clamp(last_place(ours), theirs.value_place - 2, theirs.value_place) : theirs.value_place;
+    return measurement_cell(ours, {place, power_of(theirs)}, Sides::merged);
+}
+
+Cell their_cell(const Published& theirs) {
+    const Cell value = number_cell(theirs.value, {theirs.value_place, power_of(theirs)});
+    return theirs.errors() ? beside(value, errors_cell(*theirs.errors(), error_notation(theirs), Sides::merged))
+                           : value;
+}
+
+Cells verdict_cells(const Verdict& verdict) {
+    return {std::isnan(verdict.ratio) ? Cell{} : number_cell(verdict.ratio, {std::abs(verdict.ratio) < 10 ? -2 : -1}),
+            std::isnan(verdict.distance) ? Cell{} : number_cell(verdict.distance, {-1}), Text{verdict.word}};
+}
+
+/// A table whose rows are published values. Key columns that stay empty are left out.
+class Listing {
+public:
+    Listing(const Text& caption, const std::vector<Column>& columns)
+        : table_{caption, {{"where"}, {"observable"}, {"channel"}, {"range"}}, 4} {
+        append(table_.columns, columns);
+    }
+
+    void add(const Comparison& row, const Cells& cells) {
+        const Published& theirs = row.theirs;
+        table_.rows.push_back({Text{theirs.where}, row.observable, row.channel,
+                               theirs.range ? NamedRange{*theirs.range}.edges() : Text{}});
+        append(table_.rows.back(), cells);
+        units_.push_back(Text::unit(row.unit, power_of(theirs)));
+    }
+
+    /// A further line of the last value.
+    void add(const Cells& cells) {
+        table_.rows.emplace_back(table_.keys, Text{});
+        append(table_.rows.back(), cells);
+        units_.push_back(units_.back());
+    }
+
+    /// The first `more_keys` of its own columns also name a row.
+    Table finish(std::size_t more_keys = 0) {
+        for (auto column = static_cast<std::ptrdiff_t>(table_.keys); column-- > 0;) {
+            const auto filled = [&](const Cells& row) { return !row[column].latex.empty(); };
+            if (std::any_of(table_.rows.begin(), table_.rows.end(), filled)) continue;
+            table_.columns.erase(table_.columns.begin() + column);
+            for (auto& row : table_.rows) row.erase(row.begin() + column);
+            --table_.keys;
+        }
+        add_units(table_, units_);
+        table_.keys += more_keys;
+        return table_;
+    }
+
+private:
+    Table table_;
+    std::vector<Text> units_;
+};
+
+const std::vector<Column> verdict_columns{
+    {"ours", true}, {"published", true}, {"ratio", true}, {"distance", true}, {"verdict"}};
+
+Cells side_by_side(const Measurement& ours, const Published& theirs, const Verdict& verdict) {
+    Cells cells{our_cell(ours, theirs), their_cell(theirs)};
+    append(cells, verdict_cells(verdict));
+    return cells;
+}
+
+Table values_table(const Comparisons& found) {
+    Listing listing{"Values, with total errors", verdict_columns};
+    for (const auto& row : found) listing.add(row, side_by_side(row.ours, row.theirs, row.verdict));
+    return listing.finish();
+}
+
+Table alternative_table(const Comparisons& found, std::size_t place) {
+    Listing listing{"Values with " + found.front().alternatives[place].variation, verdict_columns};
+    for (const auto& row : found) {
+        listing.add(row, side_by_side(row.alternatives.at(place).ours, row.theirs, row.alternatives[place].verdict));
+    }
+    return listing.finish();
+}
+
+Table sources_table(const Contents& contents, const Comparisons& found) {
+    if (contents.sources.empty()) return {};
+    const auto sources = published_sources(found);
+    std::vector<Column> columns{{"whose"}};
+    for (const auto& source : sources) {
+        const auto ours = std::find_if(contents.sources.begin(), contents.sources.end(),
+                                       [&](const Text& s) { return s.plain == source; });
+        columns.push_back({ours == contents.sources.end() ? Text{source} : *ours, true});
+    }
+    Listing listing{"Errors by source", columns};
+    for (const auto& row : found) {
+        if (row.theirs.components.empty()) continue;
+        const auto line = [&](const char* whose, const std::vector<Component>& components) {
+            Cells cells{Text{whose}};
+            for (const auto& source : sources) {
+                cells.push_back(errors_cell(errors_from(components, source), error_notation(row.theirs), Sides::both));
+            }
+            return cells;
+        };
+        listing.add(row, line("ours", row.our_components));
+        listing.add(line("paper", row.theirs.components));
+    }
+    return listing.finish(1);
+}
+
+Table sums_table(const Comparisons& all) {
+    Listing listing{"The paper's totals, redone from its components",
+                    {{"printed", true}, {"redone", true}, {"from"}, {"check"}}};
+    for (const auto& row : all) {
+        if (!row.sum) continue;
+        const Notation printed = error_notation(row.theirs);
+        listing.add(row, {errors_cell(*row.theirs.total, printed, Sides::both),
+                          errors_cell(row.sum->redone, {printed.place - 1, printed.power}, Sides::both),
+                          Text{row.sum->components_in}, Text{row.sum->adds_up ? "adds up" : "DOES NOT ADD UP"}});
+    }
+    return listing.finish();
+}
+
+template <class WordOf>
+std::string tally(const Comparisons& found, const WordOf& word_of) {
+    std::string counts;
+    for (const std::string word : {"agrees", "close", "differs", "failed", "undefined"}) {
+        const auto count =
+            std::count_if(found.begin(), found.end(), [&](const Comparison& row) { return word_of(row) == word; });
+        if (count > 0) counts += fmt::format("{}{} {}", counts.empty() ? "" : ", ", word, count);
+    }
+    return counts;
+}
+
+Note summary_note(const Comparisons& all, const Comparisons& found) {
+    Note note{"Summary",
+              {fmt::format("{} of {} published values compared: {}", found.size(), all.size(),
+                           tally(found, [](const Comparison& row) { return row.verdict.word; }))}};
+    for (std::size_t place = 0; place < found.front().alternatives.size(); ++place) {
+        note.items.emplace_back(
+            "with " + found.front().alternatives[place].variation + ": " +
+            tally(found, [&](const Comparison& row) { return row.alternatives[place].verdict.word; }));
+    }
+    const auto checked =
+        std::count_if(all.begin(), all.end(), [](const Comparison& row) { return row.sum.has_value(); });
+    const auto right =
+        std::count_if(all.begin(), all.end(), [](const Comparison& row) { return row.sum && row.sum->adds_up; });
+    if (checked > 0)
+        note.items.emplace_back(fmt::format("{} of {} printed totals add up within rounding", right, checked));
+    return note;
+}
+
+Note absent_note(const Comparisons& all) {
+    constexpr std::size_t most_named = 12;
+    Note note{"Not in result", {}, Note::Layout::list};
+    for (const auto& row : all) {
+        if (!row.found())
+            note.items.emplace_back(row.theirs.label() +
+                                    (row.theirs.where.empty() ? "" : " (" + row.theirs.where + ")"));
+    }
+    if (const std::size_t count = note.items.size(); count > most_named) {
+        note.items.resize(most_named);
+        note.items.emplace_back(fmt::format("and {} more", count - most_named));
+    }
+    return note;
+}
+
+}  // namespace
+
+Document comparison_document(const Contents& contents, const Comparisons& comparisons, const std::string& against) {
+    Comparisons found = comparisons;
+    std::erase_if(found, [](const Comparison& row) { return !row.found(); });
+
+    Document document{title_of(contents), study_sentence(contents) + " Compared with " + against + "."};
+    document.tables = {values_table(found)};
+    for (std::size_t place = 0; place < found.front().alternatives.size(); ++place) {
+        document.tables.push_back(alternative_table(found, place));
+    }
+    append(document.tables, {sources_table(contents, found), sums_table(comparisons)});
+    const Note rule{
+        "Verdict",
+        {"The distance is ours minus published, in units of the published error on our side plus half the last "
+         "printed digit and our numerical error. Up to 1 a value agrees, and up to 2 it is close. Where the "
+         "paper gives no error, ours stands in."}};
+    document.closing = {summary_note(comparisons, found), absent_note(comparisons), rule};
+    append(document.closing, closing_notes(contents));
+    return document;
+}
+
+}  // namespace pqscan::report

@@ -1,0 +1,98 @@
+#include "report/export.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <cerrno>
+#include <cstring>
+#include <fstream>
+
+#include "pqscan/error.hpp"
+#include "report/hepdata/tables.hpp"
+#include "report/notes.hpp"
+
+namespace pqscan::report {
+namespace {
+
+// HEPData's limits.
+constexpr std::size_t largest_file = 10'485'760;
+constexpr std::size_t longest_name = 64;
+
+/// The text of each file, by name.
+using Files = std::map<std::string, std::string>;
+
+std::string submission_comment(const Contents& contents) {
+    std::string comment = fmt::format("{}. {} Computed with pqscan {}.", title_of(contents).plain,
+                                      study_sentence(contents).plain, contents.result.text("pqscan_version"));
+    auto notes = closing_notes(contents);
+    notes.insert(notes.begin(), sources_note(contents));
+    for (const auto& note : notes) {
+        if (!note.items.empty()) comment += fmt::format(" {}: {}.", note.label.plain, join(note.items, "; ").plain);
+    }
+    return hepdata::literal(comment);
+}
+
+/// Numbered, so that names that differ only in case or in odd characters get files of their own.
+void add_table(Files& files, std::size_t number, hepdata::DataTable table) {
+    std::string stem = table.name.substr(0, longest_name - 8);
+    std::replace_if(
+        stem.begin(), stem.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '_');
+    if (table.name.size() > longest_name) table.name = fmt::format("{} {}", stem, number);
+    const std::string file = fmt::format("{}_{}.yaml", number, stem);
+    files[file] = hepdata::data_yaml(table);
+    if (files[file].size() > largest_file) {
+        throw InputError{
+            fmt::format("the table of {} is over HEPData's limit of 10 MiB; run fewer bins or points, or choose "
+                        "others with --observable",
+                        table.name)};
+    }
+    files["submission.yaml"] += "---\n" + hepdata::entry_yaml(table, file);
+}
+
+void write_files(const std::filesystem::path& folder, const Files& files) {
+    std::error_code error;
+    create_directories(folder, error);
+    if (error) throw InputError{{folder.string()}, "cannot make this folder: " + error.message()};
+    for (const auto& [name, text] : files) {
+        if (std::ofstream{folder / name, std::ios::binary} << text << std::flush) continue;
+        const std::string cause = std::strerror(errno);
+        for (const auto& written : files) remove(folder / written.first, error);
+        throw std::runtime_error{fmt::format("cannot write {}: {}", (folder / name).string(), cause)};
+    }
+}
+
+}  // namespace
+
+std::vector<std::string> export_hepdata(const store::Result& result, const std::filesystem::path& folder,
+                                        const std::vector<std::string>& observables) {
+    const Contents contents{result};
+    const auto names = contents.select(observables);
+    if (std::error_code error; exists(folder, error) && !(is_directory(folder) && is_empty(folder))) {
+        throw InputError{{folder.string()}, "a submission needs a folder to itself; name a new or an empty one"};
+    }
+    Files files{
+        {"job.toml", result.text("job")},
+        {"submission.yaml", hepdata::comment_yaml(submission_comment(contents), "job.toml",
+                                                  "The pqscan job, with every input, that computes these tables")}};
+    std::size_t count = 0;
+    if (observables.empty()) {
+        for (auto& table : hepdata::fit_tables(contents)) add_table(files, ++count, std::move(table));
+    }
+    for (const auto& name : names) {
+        for (auto& table : hepdata::quantity_tables(contents, name)) add_table(files, ++count, std::move(table));
+    }
+    if (count == 0) throw InputError{{result.path().string()}, "no value is complete, so there is nothing to export"};
+    write_files(folder, files);
+
+    std::vector<std::string> messages{
+        fmt::format("Wrote {} table{} to {}", count, count == 1 ? "" : "s", folder.string())};
+    if (contents.failures(0).count > 0) {
+        messages.emplace_back(
+            "Some items of the result failed. A value that lacks one of its errors is left out, as '-'.");
+    }
+    for (const auto& citation : contents.list("citations")) messages.push_back("Please cite: " + citation);
+    return messages;
+}
+
+}  // namespace pqscan::report
