@@ -85,7 +85,8 @@ Setting parse_toml(std::string_view text, const std::string& file) {
         throw InputError({file}, "this is not UTF-8 text (perhaps UTF-16); save it as UTF-8");
     }
     try {
-        return {"", {file}, entries_of(toml::parse(text), file, 0)};
+        // With bare braces for the Location, g++ 12 destroys it twice if the next initialiser throws.
+        return {"", Location{file}, entries_of(toml::parse(text), file, 0)};
     } catch (const toml::parse_error& error) {
         const Location where = location_of(error.source(), file);
         std::string cause(error.description());
