@@ -12,7 +12,6 @@ public:
     /// Declares the datasets.
     Covariances(Context& context, Kind kind);
 
-    [[nodiscard]] bool empty() const { return sums_.empty(); }
     /// Adds weight * D D^T, where D has a row per entry.
     void add(const Matrix& deviations, double weight);
     /// Writes the sums, and starts again from zero.

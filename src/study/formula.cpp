@@ -16,7 +16,7 @@ public:
         : job_(job), model_(job.model->description()), derived_(derived), earlier_(earlier) {}
 
     Formula formula() {
-        Formula formula{{.name = derived_.name, .long_name = derived_.expression}, Expression(derived_)};
+        Formula formula{Observable{.name = derived_.name, .long_name = derived_.expression}, Expression(derived_)};
         std::set<Scale> scales;
         for (const std::string& name : formula.expression.names()) {
             const Operand& operand = formula.operands.emplace_back(resolve(name));

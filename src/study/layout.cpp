@@ -7,6 +7,14 @@
 
 namespace pqscan::study {
 
+Values some_points(const Values& values, std::size_t first, std::size_t count) {
+    Values some{values.values.some_columns(first, count), values.errors.some_columns(first, count), {}};
+    for (const Failure& failure : values.failures) {
+        if (failure.point >= first && failure.point < first + count) some.failures.emplace_back(failure).point -= first;
+    }
+    return some;
+}
+
 Layout::Layout(const Job& job, Request request) : request_(std::move(request)), formulas_(formulas_of(job)) {
     for (const Observable& observable : job.model->description().observables) {
         const std::size_t ranges = request_.count(observable.extent);

@@ -39,6 +39,8 @@ struct Values {
     std::vector<Failure> failures;
 };
 
+Values some_points(const Values& values, std::size_t first, std::size_t count);
+
 /// Numbers every value that a request gives at one point, so that studies can treat them all alike.
 class Layout {
 public:

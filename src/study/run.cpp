@@ -15,8 +15,7 @@ template <class Action>
 auto with_study(const Job& job, const Action& action) {
     return std::visit(
         [&]<class Study>(const Study& study) {
-            if constexpr (!std::is_same_v<Study, Budget>) {
-                if (!std::is_same_v<Study, Central>) throw InputError("only central values and [budget] can be run");
+            if constexpr (std::is_same_v<Study, Central>) {
                 return action(Budget{});
             } else {
                 return action(study);

@@ -1,0 +1,82 @@
+#include "study/inputs.hpp"
+
+#include <fmt/format.h>
+#include <gsl/gsl_cdf.h>
+
+#include <numeric>
+
+#include "study/cube.hpp"
+#include "study/places.hpp"
+#include "study/scan.hpp"
+
+namespace pqscan::study {
+
+Inputs::Inputs(const Job& job, const std::vector<std::size_t>& parameters, const Point& centre)
+    : parameters_(parameters), normals_(parameters.size()) {
+    for (const std::size_t parameter : parameters) marginals_.emplace_back(job, parameter, centre);
+    for (const std::vector<std::size_t>& members : independent_groups(job, parameters)) {
+        groups_.push_back({members, cholesky(correlations_of(job, picked(parameters, members)))});
+    }
+}
+
+void Inputs::draw(std::span<const double> unit, Point& point) {
+    for (const auto& [members, lower] : groups_) {
+        if (members.size() == 1) {
+            point.parameters[parameters_[members[0]]] = marginals_[members[0]].quantile(unit[members[0]]);
+            continue;
+        }
+        for (std::size_t i = 0; i < members.size(); ++i) {
+            normals_[i] = gsl_cdf_ugaussian_Pinv(unit[members[i]]);
+            const auto weights = lower.row(i).first(i + 1);
+            const double normal = std::inner_product(weights.begin(), weights.end(), normals_.begin(), 0.0);
+            point.parameters[parameters_[members[i]]] = marginals_[members[i]].from_normal(normal);
+        }
+    }
+}
+
+void check_drawn(const Job& job, const std::vector<std::size_t>& parameters, std::size_t count, const Location& where) {
+    constexpr std::size_t most_parameters = Cube::most_dimensions / 2;
+    constexpr std::size_t most_draws = std::size_t{1} << 32;
+    if (parameters.empty())
+        throw InputError(where, "there is nothing to draw; give a parameter an error under [parameters]");
+    if (parameters.size() > most_parameters) {
+        throw InputError(where,
+                         fmt::format("at most {} parameters can be drawn, not {}", most_parameters, parameters.size()));
+    }
+    if (count < 2 || count > most_draws)
+        throw InputError(where, fmt::format("'count' must be from 2 to {}, not {}", most_draws, count));
+    require_errors(job, parameters, "drawn", where);
+}
+
+void prepare_draws(Context& context, const std::vector<std::size_t>& parameters, std::size_t count) {
+    const Job& job = context.job;
+    std::vector<double> varied(job.config.parameters.size());
+    for (const std::size_t parameter : parameters) {
+        varied[parameter] = 1;
+        const double cut = Marginal(job, parameter, job.centre).cut_share();
+        if (cut < 0.01) continue;
+        context.log.warn(
+            fmt::format("the physical range of '{}' cuts off {:.0f} % of its distribution, which changes its "
+                        "mean and spread",
+                        job.config.parameters[parameter].name, 100 * cut));
+    }
+    context.output.store({"parameter_varied", {"parameter"}, Array::Type::integer, labelled("1 if it is drawn")},
+                         varied);
+    context.output.set_attribute("count", static_cast<std::int64_t>(count));
+
+    Region region = scan_region(job);
+    include_distributions(region, job, parameters);
+    context.begin(0, 1, scan_size(job) * (count + 1));
+    context.evaluate.fix_rule(region);
+}
+
+Values run_central(Context& context, std::size_t scan_point) {
+    const std::vector<Point> centre{centre_at(context.job, scan_point)};
+    Values values = context.evaluate(centre);
+    context.output.write_variations({scan_point}, centre, values);
+    context.output.write_conventions({scan_point}, centre);
+    for (const Failure& failure : values.failures) context.fail(failure, scan_point, "central");
+    return values;
+}
+
+}  // namespace pqscan::study
