@@ -12,6 +12,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
 add_subdirectory(src)
+include(cmake/Install.cmake)
 if(PQSCAN_TESTS)
     enable_testing()
     add_subdirectory(tests)

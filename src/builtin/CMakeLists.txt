@@ -3,7 +3,9 @@ set(root ${PROJECT_SOURCE_DIR})
 set(contents_cpp ${CMAKE_CURRENT_BINARY_DIR}/contents.cpp)
 set(version_cpp ${CMAKE_CURRENT_BINARY_DIR}/version.cpp)
 
-file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${root} ${root}/configs/* ${root}/jobs/* ${root}/slurm/*)
+file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${root}
+    ${root}/configs/* ${root}/jobs/* ${root}/slurm/* ${root}/python/pqscan/*.py ${root}/python/pqscan/*.html
+    ${root}/python/pqscan/*.css ${root}/python/pqscan/*.mplstyle)
 # Left out: what editors and runs leave beside the files.
 list(FILTER paths EXCLUDE REGEX "/[.#]|~$|\\.(h5|journal|lock|out|log)$")
 list(TRANSFORM paths PREPEND ${root}/ OUTPUT_VARIABLE files)

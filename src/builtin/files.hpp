@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-/// The files under configs/, jobs/ and slurm/, built into the program so that it runs from anywhere.
+/// The files under configs/, jobs/, slurm/ and python/pqscan/, built into the program so that it runs from anywhere.
 namespace pqscan::builtin {
 
 /// The text of a file such as "configs/bc-d-pipi.toml".
