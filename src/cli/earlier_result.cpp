@@ -24,10 +24,16 @@ std::vector<std::string> filled_lines(const std::string& text) {
     return lines;
 }
 
-/// Without the line that says where its files are: a job may move, and the fingerprint covers their contents.
+bool is_heading(const std::string& line) { return line.starts_with('['); }
+
+/// Without the keys that change no number. A job may move, since the fingerprint covers the contents of its files.
 std::vector<std::string> lines_that_matter(const std::string& job_text) {
     std::vector<std::string> lines = filled_lines(job_text);
-    std::erase_if(lines, [](const std::string& line) { return line.starts_with("folder = \""); });
+    const auto tables = std::ranges::find_if(lines, is_heading);
+    const auto changes_nothing = [](const std::string& line) {
+        return line.starts_with("folder = ") || line.starts_with("timeout = ") || line.starts_with("typical_time = ");
+    };
+    lines.erase(std::remove_if(lines.begin(), tables, changes_nothing), tables);
     return lines;
 }
 
@@ -38,7 +44,6 @@ std::optional<std::string> first_difference(const std::string& old_text, const s
     const auto [old_line, new_line] = std::ranges::mismatch(old_lines, new_lines);
     if (old_line == old_lines.end() && new_line == new_lines.end()) return std::nullopt;
 
-    const auto is_heading = [](const std::string& line) { return line.starts_with('['); };
     const auto heading = std::find_if(std::reverse_iterator(new_line), new_lines.rend(), is_heading);
     const auto shown = [](auto line, const std::vector<std::string>& lines) {
         constexpr std::size_t longest = 200;

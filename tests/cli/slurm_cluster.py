@@ -4,6 +4,7 @@ To try things by hand, `python3 tests/cli/slurm_cluster.py` opens a shell whose 
 """
 
 import contextlib
+import functools
 import getpass
 import os
 import re
@@ -11,21 +12,15 @@ import shutil
 import socket
 import subprocess
 import tempfile
-import time
 from pathlib import Path
+
+import running
 
 PROGRAMS = ("munged", "slurmctld", "slurmd", "sbatch", "srun", "scontrol")
 NODES = ("node1", "node2")
 CPUS_PER_NODE = 4
 
-
-def wait_until(condition, seconds=180, what="the condition"):
-    """Returns the first true value of condition()."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"waited {seconds} s for {what}"
-        time.sleep(0.1)
-    return value
+wait_until = functools.partial(running.wait_until, pause=0.1)
 
 
 def free_ports(count):

@@ -1,0 +1,137 @@
+"""`pqscan submit` and the scripts of slurm/, on a real Slurm with two nodes."""
+
+import re
+import subprocess
+
+import pytest
+from conftest import need
+from running import attribute, bits, journal_keys, wait_until, with_workloads, write_workload
+from slurm_cluster import PROGRAMS, Cluster
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    need(*PROGRAMS)
+    with Cluster() as started:
+        yield started
+
+
+def submit(pqscan, cluster, *arguments):
+    """Returns what `submit` prints, as a dictionary."""
+    text = pqscan("submit", *arguments, env=cluster.environment).stdout
+    return dict(re.findall(r"^(submitted job|\w+) +(.*)$", text, re.MULTILINE))
+
+
+def completes(cluster, job):
+    ended = cluster.await_end(job["submitted job"])
+    with open(job["log"]) as log:
+        assert ended["JobState"] == "COMPLETED", log.read()
+    return ended
+
+
+def test_the_main_job_has_the_bits_of_a_local_run(pqscan, cluster):
+    job = submit(pqscan, cluster, "bc-d-pipi", "--nodes", 2, "--ranks", 4, "--time", "20m", "--", "--comment", "a b")
+    local = pqscan("run", "bc-d-pipi", "-o", "local.h5")
+    assert completes(cluster, job)["NumNodes"] == "2"
+    assert bits(job["result"]) == bits(pqscan.folder / "local.h5")
+    assert attribute(job["result"], "ranks") == 4
+    assert local.stdout in (pqscan.folder / job["log"]).read_text()
+    assert "nothing was submitted" in pqscan("submit", "bc-d-pipi", env=cluster.environment).stderr
+
+
+@pytest.mark.parametrize(("launcher", "to_whom"), [("srun", ["--batch"]), ("srun", []), ("mpirun", ["--batch"])])
+def test_a_signalled_job_is_requeued_and_finishes(pqscan, cluster, launcher, to_whom):
+    # The first item is quick. The others wait for the test, and Slurm's signal must not harm them.
+    script = '#!/bin/sh\nwhile [ "$1" != 0 ] && [ ! -e "$2/go" ]; do sleep 0.1; done; sleep 0.2; echo "y $1"\n'
+    pqscan.write("model", script, executable=True)
+    config = 'model = "command"\ncommand = ["./model", "{x}", "{folder}"]\nobservables = ["y"]\n'
+    pqscan.write("job.toml", config + "[parameters]\nx = 0\n[scan.grid]\nx = { from = 0, to = 29, count = 30 }\n")
+    job = submit(pqscan, cluster, "job.toml", "--nodes", 2, "--ranks", 3, "--launcher", launcher, "--restart")
+    wait_until(lambda: journal_keys(job["result"]))
+    assert cluster.call("scancel", "--signal=USR1", *to_whom, job["submitted job"]).returncode == 0
+    pqscan.write("go", "")
+
+    assert completes(cluster, job)["Restarts"] == "1"
+    log = (pqscan.folder / job["log"]).read_text()
+    saved = int(re.search(r"stopped, as a signal asked for it: (\d+) tasks computed", log)[1])
+    assert f"{30 - saved} tasks computed, {saved} from the journal" in log
+    pqscan("run", "job.toml", "-o", "local.h5", "--threads", 30)
+    assert bits(job["result"]) == bits(pqscan.folder / "local.h5")
+
+
+@pytest.mark.slow
+def test_slurms_own_warning_requeues_a_job(pqscan, cluster):
+    write_workload(with_workloads(pqscan), tasks=300, sleep=0.5)
+    job = submit(pqscan, cluster, "job.toml", "--ranks", 2, "--time", "1m")
+    assert int(completes(cluster, job)["Restarts"]) >= 1
+
+
+def test_a_job_that_makes_no_progress_gives_up(pqscan, cluster):
+    write_workload(with_workloads(pqscan), sleep=3600)
+    job = submit(pqscan, cluster, "job.toml", "--time-limit", "0.1s")
+    ended = cluster.await_end(job["submitted job"])
+    assert (ended["JobState"], ended["Restarts"]) == ("FAILED", "3")
+    assert "Giving up" in (pqscan.folder / job["log"]).read_text()
+    assert not list(pqscan.folder.glob("*.idle-*"))
+
+
+def test_a_cancelled_job_stays_cancelled_and_can_be_continued(pqscan, cluster):
+    write_workload(with_workloads(pqscan), tasks=400, sleep=0.1)
+    job = submit(pqscan, cluster, "job.toml", "--ranks", 2)
+    wait_until(lambda: journal_keys(job["result"]))
+    assert "another run" in pqscan.refuses("submit", "job.toml", env=cluster.environment)
+    cluster.call("scancel", job["submitted job"])
+    assert cluster.await_end(job["submitted job"])["JobState"] == "CANCELLED"
+    assert " 0 from the journal" not in pqscan("run", "job.toml", "--threads", 100).stderr
+
+
+@pytest.mark.parametrize("name", ['it\'s "$HOME" `id` #1 100%j @RESULT@', "back\\slash %j"])
+def test_names_stay_text_and_whole_nodes_are_used(pqscan, cluster, name):
+    pqscan.folder /= name
+    write_workload(with_workloads(pqscan), f"{name}.toml", tasks=20)
+    job = submit(pqscan, cluster, f"{name}.toml", "--nodes", 2)
+    assert completes(cluster, job)["NumCPUs"] == "8"
+    assert attribute(pqscan.folder / f"{name}.h5", "ranks") == 2
+    endings = [".h5", ".h5.journal", ".h5.log", ".h5.sh", ".toml"]
+    assert sorted(path.name for path in pqscan.folder.iterdir()) == [name + ending for ending in endings]
+
+
+def test_plain_srun_is_refused_with_the_remedy(pqscan, cluster):
+    write_workload(with_workloads(pqscan))
+    run = cluster.call("srun", "--mpi=none", "-N2", "-n4", pqscan.program, "run", "job.toml", cwd=pqscan.folder)
+    assert (run.returncode, run.stderr.count("--mpi=pmix")) == (2, 1)
+    assert not (pqscan.folder / "job.h5.journal").exists()
+
+
+def test_what_sbatch_refuses_is_bad_input_and_an_edited_script_is_kept(pqscan, cluster):
+    write_workload(with_workloads(pqscan))
+    edited = pqscan.write("job.h5.sh", "# mine\n")
+    assert "invalid partition" in pqscan.refuses("submit", "job.toml", "--partition", "no", env=cluster.environment)
+    assert edited.read_text() == "# mine\n"
+
+
+@pytest.mark.parametrize("name", ["bc-d-pipi-full", "bc-kpi-h", "bc-dsstar-ll"])
+def test_the_ready_scripts_run(pqscan, cluster, name):
+    script = pqscan.root / "slurm" / f"{name}.sh"
+    environment = {"PQSCAN": str(pqscan.program)}
+    number = cluster.call(
+        "sbatch", "--parsable", script, "--precision", "0.03", env=environment, cwd=pqscan.folder
+    ).stdout
+    completes(cluster, {"submitted job": number.strip(), "log": pqscan.folder / f"{name}.log"})
+    assert attribute(pqscan.folder / f"{name}.h5", "study") == "budget"
+
+
+def test_print_only_prints_a_clean_script(pqscan):
+    write_workload(with_workloads(pqscan))
+    arguments = ["--ranks", 4, "--threads", 2, "--time", "90", "--account", "a b", "--set", "x=1", "--", "--mem", "4G"]
+    script = pqscan("submit", "job.toml", "--print", *arguments).stdout
+    for option in ["--ntasks=4", "--cpus-per-task=2", "--time=01:30:00", '--account="a b"', "--mem 4G"]:
+        assert f"\n#SBATCH {option}\n" in script
+    assert "arguments=(job.toml --set x=1)" in script
+    assert [path.name for path in pqscan.folder.iterdir()] == ["job.toml"]
+    subprocess.run(["bash", "-n"], input=script, text=True, check=True)
+
+    assert "unknown" in pqscan.refuses("submit", "job.toml", "--print", "--set", "y=1")
+    assert "is no duration" in pqscan.refuses("submit", "job.toml", "--print", "--time", "soon")
+    assert "takes one job" in pqscan.refuses("submit", "job.toml", "other.toml")
+    assert "sbatch is not on PATH" in pqscan("submit", "job.toml", env={"PATH": str(pqscan.folder)}, status=1).stderr
