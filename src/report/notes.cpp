@@ -34,6 +34,7 @@ Text input_text(const Input& input) {
 
 Text source_text(const Contents& contents, const std::string& name, const std::string& kind, const std::string& moved) {
     constexpr std::size_t most_values = 4;
+    constexpr std::size_t most_names = 10;
     const auto names = split(moved, ", ");
     std::vector<Text> inputs;
     for (const auto& input : names) {
@@ -46,6 +47,7 @@ Text source_text(const Contents& contents, const std::string& name, const std::s
     if (kind == "corners") manner = ", every corner";
     if (kind == "correlated") manner = ", correlated";
     if (kind == "conventions") manner = ", other choices";
+    if (names.size() > most_names) inputs = {fmt::format("{} inputs from {} to {}", names.size(), names.front(), names.back())};
     return name + ": " + join(inputs) + manner;
 }
 

@@ -19,7 +19,8 @@ bool has_size(double number) { return std::isfinite(number) && number != 0; }
 double size_of(const Measurement& measurement) {
     if (!std::isfinite(measurement.value)) return 0;
     const double numerical = has_size(measurement.numerical_error) ? measurement.numerical_error : 0;
-    return std::max({std::abs(measurement.value), measurement.errors.value_or(Errors{}).larger(), numerical});
+    const double size = std::max(std::abs(measurement.value), measurement.errors.value_or(Errors{}).larger());
+    return size == 0 ? 0 : std::max(size, numerical);
 }
 
 }  // namespace
@@ -52,7 +53,7 @@ int last_place(const Measurement& measurement) {
 int component_place(const Measurement& measurement) {
     const int place = last_place(measurement);
     const double total = measurement.errors.value_or(Errors{}).larger();
-    return total > 0 && first_place(total) == place ? place - 1 : place;
+    return total > 0 && total < 9.5 * std::pow(10.0, place) ? place - 1 : place;
 }
 
 int power_of_ten(const Measurement& measurement) {

@@ -41,8 +41,9 @@ TEST(Rounding, FollowsThePdgRule) {
 
 TEST(Rounding, TheSmallerSideSetsTheDigits) {
     EXPECT_EQ(shown(1.64e-5, 0.40e-5, 0.24e-5), "1.64 +0.40 -0.24 ×10⁻⁵");
-    EXPECT_EQ(shown(1.64, 0.4, 1e-14), "1.64 +0.40 0.00");
-    EXPECT_EQ(shown(0, 1, 0), "0.0 +1.0 0.0");
+    EXPECT_EQ(shown(1.64, 0.4, 1e-14), "1.64 +0.40  0.00");
+    EXPECT_EQ(shown(0, 1, 0), "0.0 +1.0  0.0");
+    EXPECT_EQ(shown(1.64, 0.21, 0.195), "1.64 ±0.20");
 }
 
 TEST(Rounding, KeepsZerosApartFromSmallNumbers) {

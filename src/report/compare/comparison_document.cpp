@@ -29,7 +29,7 @@ Cell our_cell(const Measurement& ours, const Published& theirs) {
     const bool has_error = ours.errors.value_or(Errors{}).larger() > 0;
     const int place =
         has_error ? std::clamp(last_place(ours), theirs.value_place - 2, theirs.value_place) : theirs.value_place;
-    return measurement_cell(ours, {place, power_of(theirs)}, Sides::merged);
+    return measurement_cell(ours, {place, power_of(theirs)}, Sides::averaged);
 }
 
 Cell their_cell(const Published& theirs) {
@@ -43,36 +43,32 @@ Cells verdict_cells(const Verdict& verdict) {
             std::isnan(verdict.distance) ? Cell{} : number_cell(verdict.distance, {-1}), Text{verdict.word}};
 }
 
-/// A table whose rows are published values. Key columns that stay empty are left out.
+Text label_of(const Comparison& row) {
+    Text label = row.channel.empty() ? row.observable : row.observable + ", " + row.channel;
+    if (row.theirs.range) label += ", " + NamedRange{*row.theirs.range}.edges();
+    label.plain = Text{row.theirs.label()}.plain;
+    return label;
+}
+
+/// A table whose rows are published values.
 class Listing {
 public:
-    Listing(const Text& caption, const std::vector<Column>& columns)
-        : table_{caption, {{"where"}, {"observable"}, {"channel"}, {"range"}}, 4} {
+    Listing(const Text& caption, const std::vector<Column>& columns) : table_{caption, {{"where"}, {"value"}}, 2} {
         append(table_.columns, columns);
     }
 
     void add(const Comparison& row, const Cells& cells) {
-        const Published& theirs = row.theirs;
-        table_.rows.push_back({Text{theirs.where}, row.observable, row.channel,
-                               theirs.range ? NamedRange{*theirs.range}.edges() : Text{}});
-        append(table_.rows.back(), cells);
-        units_.push_back(Text::unit(row.unit, power_of(theirs)));
+        add_line({Text{row.theirs.where}, label_of(row)}, cells, Text::unit(row.unit, power_of(row.theirs)));
     }
 
     /// A further line of the last value.
-    void add(const Cells& cells) {
-        table_.rows.emplace_back(table_.keys, Text{});
-        append(table_.rows.back(), cells);
-        units_.push_back(units_.back());
-    }
+    void add(const Cells& cells) { add_line(Cells(2), cells, units_.back()); }
 
     /// The first `more_keys` of its own columns also name a row.
     Table finish(std::size_t more_keys = 0) {
-        for (auto column = static_cast<std::ptrdiff_t>(table_.keys); column-- > 0;) {
-            const auto filled = [&](const Cells& row) { return !row[column].latex.empty(); };
-            if (std::any_of(table_.rows.begin(), table_.rows.end(), filled)) continue;
-            table_.columns.erase(table_.columns.begin() + column);
-            for (auto& row : table_.rows) row.erase(row.begin() + column);
+        if (std::all_of(table_.rows.begin(), table_.rows.end(), [](const Cells& row) { return row[0].latex.empty(); })) {
+            table_.columns.erase(table_.columns.begin());
+            for (auto& row : table_.rows) row.erase(row.begin());
             --table_.keys;
         }
         add_units(table_, units_);
@@ -81,6 +77,12 @@ public:
     }
 
 private:
+    void add_line(Cells keys, const Cells& cells, Text unit) {
+        append(keys, cells);
+        table_.rows.push_back(std::move(keys));
+        units_.push_back(std::move(unit));
+    }
+
     Table table_;
     std::vector<Text> units_;
 };

@@ -42,17 +42,21 @@ Cell rough_cell(double error, int power) {
 
 Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
     if (!errors.known()) return Text{no_number};
-    const std::string plus = written(errors.plus, notation);
-    const std::string minus = written(errors.minus, notation);
-    if (sides == Sides::merged && plus == minus) return math_cell({"±" + plus}, "\\pm" + plus);
-    // Nothing is written as "-0.00", which would suggest a sign.
-    const auto with_sign = [](const char* sign, const std::string& digits) {
-        return digits.find_first_not_of("0.") == std::string::npos ? digits : sign + digits;
+    const double mean = (errors.plus + errors.minus) / 2;
+    const bool alike = sides == Sides::averaged && std::abs(errors.plus - errors.minus) < 0.1 * mean;
+    const std::string plus = written(alike ? mean : errors.plus, notation);
+    const std::string minus = written(alike ? mean : errors.minus, notation);
+    if (sides != Sides::both && plus == minus) return math_cell({"±" + plus}, "\\pm" + plus);
+
+    // A side that rounds to zero has no sign.
+    const std::string zero = written(0, notation);
+    const auto side = [&](const char* sign, const std::string& digits, const char* blank) {
+        return (digits == zero ? blank : sign) + digits;
     };
-    const auto hidden = [](const std::string& side) { return side[0] == '0' ? "\\phantom{+}" + side : side; };
-    const std::string up = with_sign("+", plus);
-    const std::string down = with_sign("-", minus);
-    return math_cell({up, down}, fmt::format("{{}}^{{{}}}_{{{}}}", hidden(up), hidden(down)));
+    const std::string up = side("+", plus, " ");
+    const std::string down = side("-", minus, " ");
+    return math_cell(sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
+                     fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
 }
 
 Cell beside(const Cell& value, const Cell& errors) {
@@ -72,10 +76,10 @@ Cell measurement_cell(const Measurement& measurement, Notation notation, Sides s
 
 Cell measurement_cell(const Measurement& measurement, std::optional<int> common_power) {
     const int power = common_power.value_or(power_of_ten(measurement));
-    Cell cell = measurement_cell(measurement, {last_place(measurement), power}, Sides::merged);
+    Cell cell = measurement_cell(measurement, {last_place(measurement), power}, Sides::averaged);
     if (common_power || power == 0) return cell;
     const bool alone = cell.parts.size() == 1;
-    cell.parts.resize(3);
+    cell.parts.resize(2);
     cell.parts.push_back("×" + Text::unit("", power).plain);
     return math_cell(
         cell.parts, fmt::format("{}{}{}\\times10^{{{}}}", alone ? "" : "(", formula_of(cell), alone ? "" : ")", power));

@@ -11,8 +11,9 @@ struct Notation {
     int power = 0;
 };
 
-/// Whether errors that print alike become one, after a ±.
-enum class Sides { both, merged };
+/// Whether the two errors become one, after a ±: never, if they print alike, or also if they differ by under a
+/// tenth, where the Particle Data Group gives their mean.
+enum class Sides { both, merged, averaged };
 
 /// A number that is already text, such as "2e-9".
 Cell number_cell(const std::string& number);

@@ -108,16 +108,14 @@ StudyLayout layout_of(const Contents& contents) {
     return {numeric_columns({"value"}), value_rows};
 }
 
-/// A channel whose spectrum is not defined at all would only fill the table with blanks.
+/// Bins and windows in which a value is not defined would only fill the table with blanks.
 Entries entries_to_show(std::span<const Quantity> quantities, std::size_t points) {
     Entries entries;
     for (const auto& quantity : quantities) {
-        for (std::size_t channel = 0; channel < quantity.channels; ++channel) {
-            Entries of_channel;
-            for (std::size_t index = 0; index < points * quantity.ranges; ++index) {
-                of_channel.push_back({&quantity, {index % points, channel, index / points}});
-            }
-            if (quantity.extent == Extent::whole || !all_undefined(of_channel)) append(entries, of_channel);
+        for (Place place : quantity.places(0)) {
+            Entries at_points;
+            for (; place.point < points; ++place.point) at_points.push_back({&quantity, place});
+            if (quantity.extent == Extent::whole || !all_undefined(at_points)) append(entries, at_points);
         }
     }
     return entries;

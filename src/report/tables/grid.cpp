@@ -73,12 +73,20 @@ Table series_as_columns(Table table, const std::vector<Series>& all) {
     return table;
 }
 
+/// Beside its ranges, FL_window or FL_q2 is just FL.
+Text short_symbol(const Contents& contents, const Quantity& quantity) {
+    const std::string ending = "_" + (quantity.extent == Extent::window ? "window" : contents.variable.plain);
+    Text symbol = quantity.symbol;
+    if (symbol.plain.ends_with(ending)) symbol.plain.resize(symbol.plain.size() - ending.size());
+    return symbol;
+}
+
 Table channel_overview(const Contents& contents, std::span<const Quantity> quantities, std::size_t channel) {
     const Extent extent = quantities.front().extent;
     const auto& ranges = contents.ranges(extent);
     std::vector<Series> all;
     for (const auto& quantity : quantities) {
-        add_series(all, quantity.symbol, quantity, {0, channel, 0}, &Place::range, ranges.size());
+        add_series(all, short_symbol(contents, quantity), quantity, {0, channel, 0}, &Place::range, ranges.size());
     }
     const Text caption = with_errors(contents, contents.channels[channel] + ", against " +
                                                    with_unit(contents.variable, Text::unit(contents.variable_unit)));
