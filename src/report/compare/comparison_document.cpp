@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "report/compare/listing.hpp"
 #include "report/document/cells.hpp"
 #include "report/notes.hpp"
 #include "report/tables/labels.hpp"
@@ -13,12 +14,6 @@ namespace pqscan::report {
 namespace {
 
 using Comparisons = std::vector<Comparison>;
-
-Measurement as_measurement(const Published& theirs) { return {theirs.value, theirs.errors()}; }
-
-int power_of(const Published& theirs) {
-    return theirs.power != 0 ? theirs.power : power_of_ten(as_measurement(theirs));
-}
 
 Notation error_notation(const Published& theirs) {
     return {theirs.errors() ? theirs.error_place : theirs.value_place, power_of(theirs)};
@@ -43,50 +38,6 @@ Cells verdict_cells(const Verdict& verdict) {
             std::isnan(verdict.distance) ? Cell{} : number_cell(verdict.distance, {-1}), Text{verdict.word}};
 }
 
-Text label_of(const Comparison& row) {
-    Text label = row.channel.empty() ? row.observable : row.observable + ", " + row.channel;
-    if (row.theirs.range) label += ", " + NamedRange{*row.theirs.range}.edges();
-    label.plain = Text{row.theirs.label()}.plain;
-    return label;
-}
-
-/// A table whose rows are published values.
-class Listing {
-public:
-    Listing(const Text& caption, const std::vector<Column>& columns) : table_{caption, {{"where"}, {"value"}}, 2} {
-        append(table_.columns, columns);
-    }
-
-    void add(const Comparison& row, const Cells& cells) {
-        add_line({Text{row.theirs.where}, label_of(row)}, cells, Text::unit(row.unit, power_of(row.theirs)));
-    }
-
-    /// A further line of the last value.
-    void add(const Cells& cells) { add_line(Cells(2), cells, units_.back()); }
-
-    /// The first `more_keys` of its own columns also name a row.
-    Table finish(std::size_t more_keys = 0) {
-        if (std::all_of(table_.rows.begin(), table_.rows.end(), [](const Cells& row) { return row[0].latex.empty(); })) {
-            table_.columns.erase(table_.columns.begin());
-            for (auto& row : table_.rows) row.erase(row.begin());
-            --table_.keys;
-        }
-        add_units(table_, units_);
-        table_.keys += more_keys;
-        return table_;
-    }
-
-private:
-    void add_line(Cells keys, const Cells& cells, Text unit) {
-        append(keys, cells);
-        table_.rows.push_back(std::move(keys));
-        units_.push_back(std::move(unit));
-    }
-
-    Table table_;
-    std::vector<Text> units_;
-};
-
 const std::vector<Column> verdict_columns{
     {"ours", true}, {"published", true}, {"ratio", true}, {"distance", true}, {"verdict"}};
 
@@ -96,8 +47,28 @@ Cells side_by_side(const Measurement& ours, const Published& theirs, const Verdi
     return cells;
 }
 
+/// A long table of the paper gets one of its own; the other values share the last.
+std::vector<Comparisons> by_where(const Comparisons& found) {
+    constexpr std::ptrdiff_t long_table = 9;
+    std::vector<Comparisons> groups;
+    Comparisons others;
+    for (const auto& row : found) {
+        const auto same = [&](const Comparison& other) { return other.theirs.where == row.theirs.where; };
+        const auto group = std::find_if(groups.begin(), groups.end(), [&](const Comparisons& rows) { return same(rows[0]); });
+        if (group != groups.end()) {
+            group->push_back(row);
+        } else if (std::count_if(found.begin(), found.end(), same) >= long_table) {
+            groups.push_back({row});
+        } else {
+            others.push_back(row);
+        }
+    }
+    groups.push_back(others);
+    return groups;
+}
+
 Table values_table(const Comparisons& found) {
-    Listing listing{"Values, with total errors", verdict_columns};
+    Listing listing{"Values and total errors", verdict_columns};
     for (const auto& row : found) listing.add(row, side_by_side(row.ours, row.theirs, row.verdict));
     return listing.finish();
 }
@@ -199,11 +170,13 @@ Document comparison_document(const Contents& contents, const Comparisons& compar
     std::erase_if(found, [](const Comparison& row) { return !row.found(); });
 
     Document document{title_of(contents), study_sentence(contents) + " Compared with " + against + "."};
-    document.tables = {values_table(found)};
+    const auto groups = by_where(found);
+    for (const auto& group : groups) document.tables.push_back(values_table(group));
     for (std::size_t place = 0; place < found.front().alternatives.size(); ++place) {
         document.tables.push_back(alternative_table(found, place));
     }
-    append(document.tables, {sources_table(contents, found), sums_table(comparisons)});
+    for (const auto& group : groups) document.tables.push_back(sources_table(contents, group));
+    document.tables.push_back(sums_table(comparisons));
     const Note rule{
         "Verdict",
         {"The distance is ours minus published, in units of the published error on our side plus half the last "

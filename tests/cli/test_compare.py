@@ -1,0 +1,94 @@
+"""`pqscan compare`."""
+
+import csv
+import io
+import json
+import re
+
+import pytest
+import tables_model as model
+
+PAPER = """\
+where,channel,observable,from,to,value,source,plus,minus
+Table 1,plain,BR,,,1.80e-5,a,0.30e-5,0.20e-5
+Table 1,plain,BR,,,1.80e-5,b,0.40e-5,0.15e-5
+Table 1,rare,BR,,,2.30e-9,total,0.90e-9,0.20e-9
+Table 1,plain,ACP,,,0.20,,0.05,0.05
+Table 2,plain,BR,,,1.80e-5,total,0.50e-5,0.35e-5
+Fig. 1,plain,dBR_domega,1,2,2.0e-5,,0.1e-5,0.1e-5
+Eq. 3,,ratio,,,1.0e-4,,,
+Eq. 4,other,BR,,,1.0e-6,,,
+"""
+
+
+@pytest.fixture(scope="module")
+def budget(module_pqscan):
+    return model.run(module_pqscan, "budget", model.BINS + model.RATIO + model.BUDGET)
+
+
+def compared(pqscan, result, *options):
+    return json.loads(pqscan("compare", result, "--format", "json", *options).stdout)["comparisons"]
+
+
+def test_each_value_gets_a_verdict(pqscan, budget):
+    rows = compared(pqscan, budget, "--with", pqscan.write("paper.csv", PAPER))
+    assert [row["verdict"] for row in rows] == ["agrees", "close", "differs", "agrees", "agrees", "agrees", "absent"]
+    assert rows[0]["ratio"] == pytest.approx(2 / 1.8)
+    assert rows[1]["distance"] == pytest.approx(-0.3 / (0.2 + 0.005 + 0.0002))
+    assert rows[0]["published_total_plus"] == pytest.approx(0.5e-5, abs=0)
+    assert rows[0]["ours_minus"]["b"] == pytest.approx(0.08e-5, abs=0)
+    assert [row["adds_up"] for row in rows[:4]] == [None, None, None, 0]
+
+
+def test_the_text_shows_sources_sums_and_what_is_lacking(pqscan, budget):
+    text = re.sub(" +", " ", pqscan("compare", budget, "--with", pqscan.write("paper.csv", PAPER)).stdout)
+    assert "Table 1 BR.plain 10⁻⁵ 2.00 +0.31 -0.22 1.80 +0.50 -0.25 1.11 0.4 agrees" in text
+    assert "BR.plain ours +0.30 -0.20 +0.08 -0.08\n paper +0.30 -0.20 +0.40 -0.15" in text
+    assert "BR.plain +0.50 -0.35 +0.500 -0.250 Table 1 DOES NOT ADD UP" in text
+    assert "6 of 7 published values compared: agrees 4, close 1, differs 1" in text
+    assert "Not in result BR.other (Eq. 4)" in text
+
+
+def test_a_table_saved_by_a_spreadsheet_gives_the_same(pqscan, budget):
+    saved = re.sub(r"(\d)\.(\d)", r"\1,\2", PAPER.replace(",", ";")).replace("e-", "E-0")
+    (pqscan.folder / "saved.csv").write_text(saved, encoding="utf-8-sig", newline="\r\n")
+    assert compared(pqscan, budget, "--with", "saved.csv") == compared(pqscan, budget, "--with", pqscan.write("paper.csv", PAPER))
+
+
+def test_a_short_table_and_csv_output(pqscan, budget):
+    pqscan.write("short.csv", "observable,channel,value,error\nACP,plain,-0.25,0.10\n")
+    (row,) = csv.DictReader(io.StringIO(pqscan("compare", budget, "--with", "short.csv", "--format", "csv").stdout))
+    assert (row["ours"], row["published_total_minus"], row["verdict"]) == ("-0.2", "0.1", "agrees")
+
+
+def test_a_fit_is_compared_by_its_parameters(pqscan):
+    pqscan.write("paper.csv", "observable,value,error\nx,-0.45,0.10\nchi2_per_dof,1.00,\ndof,2,\ncorr(x;a),0.50,\n")
+    rows = compared(pqscan, model.run(pqscan, "fit", model.FIT), "--with", "paper.csv")
+    assert [row["ours"] for row in rows] == pytest.approx([-0.5, 1, 2, 0], abs=1e-3)
+    assert [row["verdict"] for row in rows] == ["agrees", "agrees", "agrees", "differs"]
+    assert rows[0]["ours_total_plus"] == pytest.approx(0.2, rel=1e-3)
+
+
+def test_each_convention_of_a_budget_is_compared_too(pqscan):
+    job = """
+        config = "bc-dsstar-ll"
+        channels = ["mumu"]
+        windows = { low = [1.1, 6.0] }
+        budget = { angles = { conventions = { angles = ["lhcb"] } } }
+    """
+    pqscan("run", pqscan.write("angles.toml", job), "--quiet")
+    pqscan.write("paper.csv", "observable,from,to,value,error\nS4,1.1,6,-0.16,0.02\n")
+    (row,) = compared(pqscan, "angles.h5", "--with", "paper.csv")
+    assert row["ours_with"]["angles=lhcb"] == pytest.approx(-row["ours"])
+    assert (row["verdict"], row["verdict_with"]["angles=lhcb"]) == ("differs", "agrees")
+    assert "Values with angles=lhcb" in pqscan("compare", "angles.h5", "--with", "paper.csv").stdout
+
+
+def test_what_cannot_be_compared_is_refused(pqscan, budget):
+    assert "--with CSV" in pqscan.refuses("compare", budget)
+    assert "absent.csv" in pqscan.refuses("compare", budget, "--with", "absent.csv")
+    assert "did you mean 'bc-d-pipi'" in pqscan.refuses("compare", budget, "--with", "bc-d-pip")
+    pqscan.write("slip.csv", "observable,channel,value\nBR,plan,2e-5\n")
+    assert re.match(r"slip.csv:2: .*did you mean 'plain'", pqscan.refuses("compare", budget, "--with", "slip.csv"))
+    scan = model.run(pqscan, "scan", model.SCAN)
+    assert "without [scan]" in pqscan.refuses("compare", scan, "--with", pqscan.write("paper.csv", PAPER))
