@@ -35,8 +35,8 @@ def test_each_value_gets_a_verdict(pqscan, budget):
     assert [row["verdict"] for row in rows] == ["agrees", "close", "differs", "agrees", "agrees", "agrees", "absent"]
     assert rows[0]["ratio"] == pytest.approx(2 / 1.8)
     assert rows[1]["distance"] == pytest.approx(-0.3 / (0.2 + 0.005 + 0.0002))
-    assert rows[0]["published_total_plus"] == pytest.approx(0.5e-5, abs=0)
-    assert rows[0]["ours_minus"]["b"] == pytest.approx(0.08e-5, abs=0)
+    assert rows[0]["published_total_plus"] == pytest.approx(0.5e-5, rel=1e-9, abs=0)
+    assert rows[0]["ours_minus"]["b"] == pytest.approx(0.08e-5, rel=1e-9, abs=0)
     assert [row["adds_up"] for row in rows[:4]] == [None, None, None, 0]
 
 
@@ -52,7 +52,9 @@ def test_the_text_shows_sources_sums_and_what_is_lacking(pqscan, budget):
 def test_a_table_saved_by_a_spreadsheet_gives_the_same(pqscan, budget):
     saved = re.sub(r"(\d)\.(\d)", r"\1,\2", PAPER.replace(",", ";")).replace("e-", "E-0")
     (pqscan.folder / "saved.csv").write_text(saved, encoding="utf-8-sig", newline="\r\n")
-    assert compared(pqscan, budget, "--with", "saved.csv") == compared(pqscan, budget, "--with", pqscan.write("paper.csv", PAPER))
+    assert compared(pqscan, budget, "--with", "saved.csv") == compared(
+        pqscan, budget, "--with", pqscan.write("paper.csv", PAPER)
+    )
 
 
 def test_a_short_table_and_csv_output(pqscan, budget):

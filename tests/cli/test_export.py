@@ -37,7 +37,10 @@ def check_table(data):
     for variable in data["independent_variables"]:
         check_keys(variable, ["header", "values"])
         for key in variable["values"]:
-            assert set(key) == {"value"} or [(end, type(number)) for end, number in key.items()] == [("low", float), ("high", float)]
+            assert set(key) == {"value"} or [(end, type(number)) for end, number in key.items()] == [
+                ("low", float),
+                ("high", float),
+            ]
     assert data["dependent_variables"]
     for variable in data["dependent_variables"]:
         check_keys(variable, ["header", "values"], ["qualifiers"])
@@ -51,7 +54,9 @@ def export(pqscan, result, *options):
     pqscan("export", result, "--hepdata", folder, *options)
     head, *entries = yaml.safe_load_all((folder / "submission.yaml").read_text(encoding="utf-8"))
     check_keys(head, ["comment", "additional_resources"])
-    files = [resource["location"] for resource in head["additional_resources"]] + [entry["data_file"] for entry in entries]
+    files = [resource["location"] for resource in head["additional_resources"]] + [
+        entry["data_file"] for entry in entries
+    ]
     assert sorted([*files, "submission.yaml"]) == sorted(path.name for path in folder.iterdir())
     tables = {}
     for entry in entries:
@@ -107,7 +112,13 @@ def test_corners_give_an_envelope_and_correlated_sources_one_error_per_direction
 
 @pytest.mark.parametrize(
     ("study", "table", "rows"),
-    [("central", "BR", 2), ("sample", "BR_covariance", 4), ("sensitivity", "BR_total_order", 2), ("fit", "fit_correlation", 9), ("scan-budget", "BR", 3)],
+    [
+        ("central", "BR", 2),
+        ("sample", "BR_covariance", 4),
+        ("sensitivity", "BR_total_order", 2),
+        ("fit", "fit_correlation", 9),
+        ("scan-budget", "BR", 3),
+    ],
 )
 def test_every_study_exports(pqscan, study, table, rows):
     _, tables = export(pqscan, model.run(pqscan, study, model.RATIO + model.STUDIES[study]))
