@@ -18,7 +18,7 @@ std::string study_phrase(const Contents& contents) {
     if (contents.study == "budget") return "Error budget";
     if (contents.study == "sample") return fmt::format("Sample of {:.0f} draws ({})", count, method);
     if (contents.study == "sensitivity") return fmt::format("Sobol indices from {:.0f} base points", count);
-    return contents.study == "fit" ? "Fit" : "Central values";
+    return contents.study == "fit" ? "Best fit" : "Central values";
 }
 
 Text input_text(const Input& input) {
@@ -47,7 +47,8 @@ Text source_text(const Contents& contents, const std::string& name, const std::s
     if (kind == "corners") manner = ", every corner";
     if (kind == "correlated") manner = ", correlated";
     if (kind == "conventions") manner = ", other choices";
-    if (names.size() > most_names) inputs = {fmt::format("{} inputs from {} to {}", names.size(), names.front(), names.back())};
+    if (names.size() > most_names)
+        inputs = {fmt::format("{} inputs from {} to {}", names.size(), names.front(), names.back())};
     return name + ": " + join(inputs) + manner;
 }
 

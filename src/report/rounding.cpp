@@ -19,7 +19,7 @@ bool has_size(double number) { return std::isfinite(number) && number != 0; }
 double size_of(const Measurement& measurement) {
     if (!std::isfinite(measurement.value)) return 0;
     const double numerical = has_size(measurement.numerical_error) ? measurement.numerical_error : 0;
-    const double size = std::max(std::abs(measurement.value), measurement.errors.value_or(Errors{}).larger());
+    const double size = std::max(std::abs(measurement.value), measurement.spread());
     return size == 0 ? 0 : std::max(size, numerical);
 }
 
@@ -28,6 +28,11 @@ double size_of(const Measurement& measurement) {
 bool Errors::known() const { return std::isfinite(plus) && std::isfinite(minus); }
 
 double Errors::larger() const { return known() ? std::max(plus, minus) : 0; }
+
+double Measurement::spread() const {
+    const double larger = errors.value_or(Errors{}).larger();
+    return larger > 1e-13 * std::abs(value) ? larger : 0;
+}
 
 int first_place(double number) { return static_cast<int>(std::floor(std::log10(std::abs(number) * lift))); }
 
@@ -40,10 +45,10 @@ int last_place(const Measurement& measurement) {
     const double size = size_of(measurement);
     if (size == 0) return 0;
     int place = first_place(size) + 1 - digits_without_error;
-    if (const Errors errors = measurement.errors.value_or(Errors{}); errors.larger() > 0) {
-        place = pdg_place(errors.larger());
+    if (measurement.spread() > 0) {
+        place = pdg_place(measurement.spread());
         // The smaller side decides, but one that all but vanishes adds only one digit.
-        const double smaller = std::min(errors.plus, errors.minus);
+        const double smaller = std::min(measurement.errors->plus, measurement.errors->minus);
         if (smaller > 0) place = std::max(pdg_place(smaller), place - 1);
         place = std::max(place, first_place(size) + 1 - most_digits);
     }
@@ -52,7 +57,7 @@ int last_place(const Measurement& measurement) {
 
 int component_place(const Measurement& measurement) {
     const int place = last_place(measurement);
-    const double total = measurement.errors.value_or(Errors{}).larger();
+    const double total = measurement.spread();
     return total > 0 && total < 9.5 * std::pow(10.0, place) ? place - 1 : place;
 }
 

@@ -27,6 +27,9 @@ struct Measurement {
     double numerical_error = missing;
     /// Tells a value that is missing from one that is not defined.
     bool failed = false;
+
+    /// The larger error; 0 if there is none, or if it is only the rounding of a value that does not vary.
+    [[nodiscard]] double spread() const;
 };
 
 /// The place of the first digit of a finite number other than zero.

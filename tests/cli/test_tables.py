@@ -55,11 +55,21 @@ def test_xarray_selects_by_channel_and_variation(budget, engine):
 def test_a_budget_has_one_error_per_source_and_their_total(pqscan, budget):
     text = pqscan("table", budget).stdout
     # In units of 1e-5: a gives +0.3 -0.2 and b gives 0.08, so the totals are 0.3105 and 0.2154.
-    assert (
-        row(text, "BR: branching ratio", "plain")
-        == "plain 10⁻⁵ 2.00 +0.31 -0.22 +0.30 -0.20 +0.08 -0.08 0.00 0.00 0.0002".split()
-    )
-    assert row(text, "BR: branching ratio", "rare")[:5] == "rare 10⁻⁹ 2.00 +0.31 -0.22".split()
+    assert row(text, "BR: branching ratio", "plain") == [
+        "plain",
+        "10⁻⁵",
+        "2.00",
+        "+0.31",
+        "-0.22",
+        "+0.30",
+        "-0.20",
+        "+0.08",
+        "-0.08",
+        "0.00",
+        "0.00",
+        "0.0002",
+    ]
+    assert row(text, "BR: branching ratio", "rare")[:5] == ["rare", "10⁻⁹", "2.00", "+0.31", "-0.22"]
     assert "a = 2 +0.3 -0.2 GeV" in text
     assert text.startswith("A test\n")
     assert text.endswith("Please cite  A. Author, Some paper\n")
@@ -111,9 +121,9 @@ def test_failed_items_are_named_and_leave_no_total(pqscan):
 
 def test_a_scan_has_a_row_for_each_point(pqscan):
     text = pqscan("table", model.run(pqscan, "scan", model.SCAN + model.BUDGET)).stdout
-    assert row(text, "BR: branching ratio", "1.5") == "1.5 3.00 +0.46 -0.31 3.00 +0.46 -0.31".split()
+    assert row(text, "BR: branching ratio", "1.5") == ["1.5", "3.00", "+0.46", "-0.31", "3.00", "+0.46", "-0.31"]
     in_full = pqscan("table", "scan.h5", "--observable", "BR").stdout
-    assert row(in_full, "BR", "plain")[1:8] == "0.5 10⁻⁵ 1.00 +0.17 -0.13 +0.15 -0.10".split()
+    assert row(in_full, "BR", "plain")[1:8] == ["0.5", "10⁻⁵", "1.00", "+0.17", "-0.13", "+0.15", "-0.10"]
     assert [line["scan.b"] for line in records(pqscan, "scan.h5", "--observable", "ACP")][::2] == ["0.5", "1", "1.5"]
 
 

@@ -21,9 +21,8 @@ Notation error_notation(const Published& theirs) {
 
 /// With the paper's digits, or with more where our own error asks for them.
 Cell our_cell(const Measurement& ours, const Published& theirs) {
-    const bool has_error = ours.errors.value_or(Errors{}).larger() > 0;
-    const int place =
-        has_error ? std::clamp(last_place(ours), theirs.value_place - 2, theirs.value_place) : theirs.value_place;
+    const int place = ours.spread() > 0 ? std::clamp(last_place(ours), theirs.value_place - 2, theirs.value_place)
+                                        : theirs.value_place;
     return measurement_cell(ours, {place, power_of(theirs)}, Sides::averaged);
 }
 
@@ -54,7 +53,8 @@ std::vector<Comparisons> by_where(const Comparisons& found) {
     Comparisons others;
     for (const auto& row : found) {
         const auto same = [&](const Comparison& other) { return other.theirs.where == row.theirs.where; };
-        const auto group = std::find_if(groups.begin(), groups.end(), [&](const Comparisons& rows) { return same(rows[0]); });
+        const auto group =
+            std::find_if(groups.begin(), groups.end(), [&](const Comparisons& rows) { return same(rows[0]); });
         if (group != groups.end()) {
             group->push_back(row);
         } else if (std::count_if(found.begin(), found.end(), same) >= long_table) {

@@ -55,8 +55,9 @@ Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
     };
     const std::string up = side("+", plus, " ");
     const std::string down = side("-", minus, " ");
-    return math_cell(sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
-                     fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
+    return math_cell(
+        sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
+        fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
 }
 
 Cell beside(const Cell& value, const Cell& errors) {
@@ -70,7 +71,7 @@ Cell measurement_cell(const Measurement& measurement, Notation notation, Sides s
     Cell value = number_cell(measurement.value, notation);
     if (!std::isfinite(measurement.value) || !measurement.errors) return value;
     if (!measurement.errors->known()) return beside(value, math_cell({"±?"}, "\\pm{?}"));
-    if (measurement.errors->larger() == 0) return value;
+    if (measurement.spread() == 0) return value;
     return beside(value, errors_cell(*measurement.errors, notation, sides));
 }
 

@@ -105,7 +105,7 @@ StudyLayout layout_of(const Contents& contents) {
         columns.insert(columns.begin(), {"order"});
         return {columns, sensitivity_rows};
     }
-    return {numeric_columns({"value"}), value_rows};
+    return {numeric_columns({contents.study == "fit" ? "at best fit" : "value"}), value_rows};
 }
 
 /// Bins and windows in which a value is not defined would only fill the table with blanks.
