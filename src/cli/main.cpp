@@ -80,7 +80,8 @@ int main(int argc, char** argv, const std::vector<ModelType>& models) {
     } catch (const CLI::ParseError& error) {
         // Under a launcher one rank speaks. The others must not fail, or it may be ended before it has spoken.
         if (!farm::is_first_copy()) return cli::done;
-        if (error.get_exit_code() == 0) return app.exit(error);
+        // `pqscan rnu --help` is a slip too, and the general help would hide it.
+        if (error.get_exit_code() == 0 && app.remaining().empty()) return app.exit(error);
         fmt::print(stderr, "{}\n", argc > 1 ? explain(app, error) : app.help());
         return cli::bad_input;
     } catch (const InputError& error) {

@@ -32,11 +32,19 @@ std::string listing(const std::string& heading, const std::vector<Names>& rows) 
     return text;
 }
 
+/// A job without a title has that of its config.
+std::string title_of(const Source& source) {
+    const Setting settings = parse_toml(source.text, source.path.string());
+    if (const Setting* title = settings.find("title")) return title->as_text();
+    const Setting* config = settings.find("config");
+    return config != nullptr ? title_of(find_toml(config->as_text(), source, config->where, {"configs"}, "config")) : "";
+}
+
 std::vector<Names> titled_files(const std::string& folder) {
     std::vector<Names> rows;
     for (const Source& source : built_in_sources(folder)) {
-        const Setting settings = parse_toml(source.text, source.path.string());
-        rows.push_back({source.name(), settings.find("title") != nullptr ? settings.at("title").as_text() : ""});
+        const std::string title = title_of(source);
+        rows.push_back({source.name(), title});
     }
     std::ranges::sort(rows);
     return rows;

@@ -71,10 +71,10 @@ std::string overrides_part(const study::Job& job) {
     const std::vector<std::size_t> variable = variable_parameters(job.config);
     const Parameter& parameter = job.config.parameters[variable.empty() ? 0 : variable.front()];
     return text + fmt::format(
-                      "\n# A bare number changes the value and keeps the config's error.\n"
+                      "\n# A bare number keeps the config's error; {{ value = ..., error = ... }} changes both.\n"
                       "[parameters]\n"
-                      "#{} = {{ value = {}, plus = {}, minus = {} }}\n",
-                      parameter.name, parameter.value, parameter.plus, parameter.minus);
+                      "#{} = {}\n",
+                      parameter.name, parameter.value);
 }
 
 std::string outputs_part(const Description& description, bool takes_decays) {
@@ -115,7 +115,8 @@ std::string budget_part(const study::Job& job) {
         lines += folded_list(name + "_group = { correlated = ", names, margin) + " }\n";
     }
     if (lines.empty()) return "";
-    return "\n# Each line is a source of error, whose parameters move up and down together.\n"
+    return "\n# Each line is a source of error, whose parameters move up and down. The total holds only the\n"
+           "# sources that you list: these first few are a start, and no full budget.\n"
            "# Without a study only the central values are computed. Other studies: [sample], [sensitivity], [fit].\n"
            "[budget]\n" +
            lines;
