@@ -4,6 +4,7 @@
 #include <link.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace pqscan::farm {
@@ -12,7 +13,7 @@ namespace {
 using Segment = ElfW(Phdr);
 using Note = ElfW(Nhdr);
 
-std::span<const std::byte> find_build_note(const std::byte* notes, const Segment& segment) {
+std::string_view find_build_note(const char* notes, const Segment& segment) {
     const auto aligned = [&](std::size_t size) { return (size + segment.p_align - 1) & ~(segment.p_align - 1); };
     for (std::size_t at = 0; at + sizeof(Note) <= segment.p_memsz;) {
         const auto* note = reinterpret_cast<const Note*>(notes + at);
@@ -21,6 +22,24 @@ std::span<const std::byte> find_build_note(const std::byte* notes, const Segment
         at = aligned(body + note->n_descsz);
     }
     return {};
+}
+
+/// Of the program, which the loader lists first, and of the library that holds this code. Other libraries differ
+/// between nodes, and change with every update of the system.
+int add_build_note(dl_phdr_info* object, std::size_t /*size*/, void* text) {
+    std::string& notes = *static_cast<std::string*>(text);
+    const std::span segments(object->dlpi_phdr, object->dlpi_phnum);
+    const auto holds_this_code = [&](const Segment& segment) {
+        return reinterpret_cast<std::uintptr_t>(&add_build_note) - object->dlpi_addr - segment.p_vaddr <
+               segment.p_memsz;
+    };
+    if (!notes.empty() && std::ranges::none_of(segments, holds_this_code)) return 0;
+    for (const Segment& segment : segments) {
+        if (segment.p_type != PT_NOTE) continue;
+        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
+        notes += find_build_note(reinterpret_cast<const char*>(object->dlpi_addr + segment.p_vaddr), segment);
+    }
+    return notes.empty() ? 1 : 0;
 }
 
 }  // namespace
@@ -33,21 +52,10 @@ Hash hash_of(std::span<const std::byte> bytes) {
 }
 
 std::string build_id() {
-    // The loader lists the program itself first.
-    dl_phdr_info program{};
-    dl_iterate_phdr(
-        [](dl_phdr_info* object, std::size_t /*size*/, void* first) {
-            *static_cast<dl_phdr_info*>(first) = *object;
-            return 1;
-        },
-        &program);
-    for (const Segment& segment : std::span(program.dlpi_phdr, program.dlpi_phnum)) {
-        if (segment.p_type != PT_NOTE) continue;
-        // NOLINTNEXTLINE(performance-no-int-to-ptr): the loader gives addresses as integers
-        const auto* notes = reinterpret_cast<const std::byte*>(program.dlpi_addr + segment.p_vaddr);
-        if (const auto note = find_build_note(notes, segment); !note.empty()) return hash_of(note).text();
-    }
-    throw std::runtime_error("this program has no build id; link it with -Wl,--build-id");
+    std::string notes;
+    dl_iterate_phdr(add_build_note, &notes);
+    if (notes.empty()) throw std::runtime_error("this program has no build id; link it with -Wl,--build-id");
+    return hash_of(notes).text();
 }
 
 }  // namespace pqscan::farm

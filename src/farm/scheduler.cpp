@@ -7,9 +7,8 @@ namespace {
 
 /// A chunk is long enough to hide the cost of its messages, and short enough to lose little in a crash.
 constexpr double usual_chunk_seconds = 0.05;
-constexpr double shortest_chunk_seconds = 2e-4;
-/// With very many threads, chunks grow so that the master has this long for each.
-constexpr double master_seconds_per_chunk = 1e-4;
+/// No chunk is so short that the master, serving all threads, has less than this for it.
+constexpr double master_seconds_per_chunk = 6e-5;
 constexpr std::size_t most_tasks_per_chunk = 2048;
 constexpr std::size_t most_numbers_per_chunk = 1 << 17;
 /// Towards the end of a round, a chunk is this part of a thread's share of what is left.
@@ -89,7 +88,9 @@ double Scheduler::cost(std::size_t id) const {
     return guess > least ? std::min(guess, most) : least;
 }
 
-double Scheduler::chunk_seconds() const { return std::max(usual_chunk_seconds, threads_ * master_seconds_per_chunk); }
+double Scheduler::chunk_seconds() const {
+    return std::max(usual_chunk_seconds, 2 * threads_ * master_seconds_per_chunk);
+}
 
 void Scheduler::feed_idle_threads() {
     while (!idle_.empty() && send_chunk(idle_.front())) idle_.pop_front();
@@ -120,8 +121,8 @@ bool Scheduler::send_chunk(std::size_t worker) {
     while (!unsent_.empty() && cost(unsent_.front()) * pace >= time_left) take();
     if (unsent_.empty()) return false;
 
-    const double seconds =
-        std::clamp(part_of_share * unsent_cost_ * pace / threads_, shortest_chunk_seconds, chunk_seconds());
+    const double seconds = std::clamp(part_of_share * unsent_cost_ * pace / threads_,
+                                      threads_ * master_seconds_per_chunk, chunk_seconds());
     Chunk chunk{.patience = patience_in_chunks * chunk_seconds(),
                 .start_within = time_left - cost(unsent_.front()) * pace};
     double chunk_cost = 0;

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <condition_variable>
-#include <deque>
-#include <mutex>
 #include <thread>
 
 #include "farm/clock.hpp"
@@ -14,7 +11,7 @@ namespace pqscan::farm {
 class Threads final : public Transport {
 public:
     Threads(std::shared_ptr<const Model> model, std::size_t count);
-    /// Interrupts the running tasks, and waits for their end.
+    /// Interrupts the running tasks. One that takes no notice is left behind, and ends with the process.
     ~Threads() override;
 
     [[nodiscard]] std::vector<std::size_t> threads() const override { return {threads_.size()}; }
@@ -24,24 +21,10 @@ public:
     [[nodiscard]] double now() const override { return steady_seconds(); }
 
 private:
-    struct Queued {
-        Chunk chunk;
-        double last_start = never;
-    };
+    /// All that the threads use, so that they can outlive this object.
+    struct Shared;
 
-    void work(const std::stop_token& closing);
-    [[nodiscard]] Reply compute(Queued queued) const;
-
-    std::shared_ptr<const Model> model_;
-    std::atomic<bool> halted_ = false;
-    std::stop_source interruption_;
-
-    std::mutex mutex_;
-    std::deque<Queued> chunks_;
-    std::deque<Reply> replies_;
-    std::condition_variable_any chunk_came_;
-    std::condition_variable reply_came_;
-
+    std::shared_ptr<Shared> shared_;
     std::vector<std::jthread> threads_;
 };
 

@@ -109,6 +109,11 @@ def test_a_task_that_outlasts_the_time_limit_is_interrupted_and_not_failed(workl
     assert "failed" not in workload("status", "job.h5", status=75).stdout
 
 
+def test_a_task_that_ignores_the_stop_does_not_hold_the_run(workload):
+    write_workload(workload, tasks=2, sleep=3600, deaf="true")
+    assert "time limit" in workload("run", "job.toml", "--time-limit", "2s", ranks=2, status=75, timeout=120).stderr
+
+
 def test_a_new_comment_and_folder_resume_and_a_new_value_does_not(workload):
     process = start_slow_job(workload)
     process.kill()

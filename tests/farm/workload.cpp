@@ -28,6 +28,7 @@ public:
           spin_(static_cast<std::size_t>(number_or(config, "spin", 0))),
           sleep_(number_or(config, "sleep", 0)),
           timed_(config.settings.find("timed") != nullptr),
+          deaf_(config.settings.find("deaf") != nullptr),
           fingerprint_(content::fingerprint(config)) {
         if (farm::launcher_rank() == static_cast<int>(number_or(config, "broken_rank", -1))) {
             throw std::runtime_error("this rank cannot make its model");
@@ -54,7 +55,7 @@ public:
                                               const std::stop_token& stop) const override {
         constexpr double longest_nap = 0.05;
         for (double left = sleep_; left > 0; left -= longest_nap) {
-            if (stop.stop_requested()) throw std::runtime_error("interrupted");
+            if (stop.stop_requested() && !deaf_) throw std::runtime_error("interrupted");
             std::this_thread::sleep_for(farm::Seconds(std::min(left, longest_nap)));
         }
         double value = content[0] + content[1];
@@ -83,6 +84,7 @@ private:
     std::size_t spin_;
     double sleep_;
     bool timed_;
+    bool deaf_;
     std::string fingerprint_;
     Description description_{.channels = {{"all", "all", ""}}, .observables = {{"sum"}, {"seconds"}}};
 };
@@ -108,7 +110,7 @@ int main(int argc, char** argv) {
     return pqscan::main(
         argc, argv,
         {{"workload",
-          {"tasks", "rounds", "size", "spin", "sleep", "timed", "broken_rank"},
+          {"tasks", "rounds", "size", "spin", "sleep", "timed", "deaf", "broken_rank"},
           [](const Config& config) { return std::make_unique<pqscan::Workload>(config); }},
          {"bessel", {}, [](const Config& config) { return std::make_unique<pqscan::Bessel>(config); }}});
 }
