@@ -16,8 +16,12 @@ std::size_t divide_upward(std::size_t total, std::size_t parts) { return (total 
 
 }  // namespace
 
+std::size_t count_values(const std::vector<std::size_t>& shape) {
+    return std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{});
+}
+
 std::vector<std::size_t> chunk_shape(const std::vector<std::string>& axes, const std::vector<std::size_t>& shape) {
-    if (std::accumulate(shape.begin(), shape.end(), std::size_t{1}, std::multiplies{}) <= chunk_values) return {};
+    if (count_values(shape) <= chunk_values) return {};
 
     std::vector<std::size_t> order(shape.size());
     std::iota(order.rbegin(), order.rend(), 0);

@@ -6,8 +6,10 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "store/attributes.hpp"
+#include "store/chunk_writer.hpp"
 #include "store/layout.hpp"
 #include "store/partial_file.hpp"
 #include "store/result.hpp"
@@ -29,8 +31,8 @@ Handle create_file(const std::filesystem::path& path) {
     checked(H5Pset_obj_track_times(creation, false));
     const Handle access = hdf5::file_access();
     checked(H5Pset_libver_bounds(access, H5F_LIBVER_V18, H5F_LIBVER_V18));
-    // Each array keeps a cache of its own, so this bounds the memory.
-    checked(H5Pset_cache(access, 0, 101, 4 * chunk_values * sizeof(double), 1));
+    // Each array keeps a cache of its own: room for one chunk of texts bounds the memory.
+    checked(H5Pset_cache(access, 0, 11, 16 * chunk_values, 1));
     return Handle{H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation, access)};
 }
 
@@ -39,7 +41,7 @@ Handle stored_type(Type type) {
     return Handle{H5Tcopy(type == Type::real ? H5T_IEEE_F64LE : H5T_STD_I64LE)};
 }
 
-Handle storage(const study::Array& array, const std::vector<std::size_t>& shape) {
+Handle storage(const study::Array& array, const std::vector<std::size_t>& chunk) {
     Handle creation{H5Pcreate(H5P_DATASET_CREATE)};
     checked(H5Pset_attr_creation_order(creation, creation_order));
     checked(H5Pset_obj_track_times(creation, false));
@@ -50,7 +52,6 @@ Handle storage(const study::Array& array, const std::vector<std::size_t>& shape)
         const std::int64_t zero = 0;
         checked(H5Pset_fill_value(creation, H5T_NATIVE_INT64, &zero));
     }
-    const auto chunk = chunk_shape(array.axes, shape);
     if (chunk.empty()) return creation;
     const std::vector<hsize_t> extents(chunk.begin(), chunk.end());
     checked(H5Pset_chunk(creation, static_cast<int>(extents.size()), extents.data()));
@@ -67,6 +68,8 @@ struct Writer::File {
     struct Entry {
         Handle dataset;
         std::vector<std::size_t> shape;
+        /// For a large numeric array.
+        std::optional<ChunkWriter> chunks;
     };
 
     explicit File(const std::filesystem::path& destination) : path(destination), partial(destination) {}
@@ -81,7 +84,7 @@ struct Writer::File {
         }
     }
 
-    const Entry& entry(const std::string& name) const {
+    Entry& entry(const std::string& name) {
         const auto found = entries.find(name);
         if (found == entries.end()) throw std::logic_error{fmt::format("the result has no dataset '{}'", name)};
         return found->second;
@@ -89,10 +92,15 @@ struct Writer::File {
 
     hid_t create(const study::Array& array, const std::vector<std::size_t>& shape) {
         if (entries.contains(array.name)) throw std::logic_error{fmt::format("'{}' was added twice", array.name)};
+        const auto chunk = chunk_shape(array.axes, shape);
         Handle dataset{H5Dcreate2(handle, array.name.c_str(), stored_type(array.type), hdf5::dataspace(shape),
-                                  H5P_DEFAULT, storage(array, shape), H5P_DEFAULT)};
+                                  H5P_DEFAULT, storage(array, chunk), H5P_DEFAULT)};
         for (const auto& [name, value] : array.attributes) hdf5::write_attribute(dataset, name, value);
-        return entries.emplace(array.name, Entry{std::move(dataset), shape}).first->second.dataset;
+        Entry& added = entries.emplace(array.name, Entry{std::move(dataset), shape}).first->second;
+        if (!chunk.empty() && array.type != Type::text) {
+            added.chunks.emplace(added.dataset, array.type == Type::integer, shape, chunk, compressor);
+        }
+        return added.dataset;
     }
 
     void create_axis(const std::string& name, Type type, std::size_t size, const study::Attributes& attributes) {
@@ -100,20 +108,24 @@ struct Writer::File {
     }
 
     template <class Value>
-    void write(const std::string& name, const study::Block& block, hid_t type, std::span<const Value> values) const {
-        const Entry& target = entry(name);
+    void write(const std::string& name, const study::Block& block, hid_t type, std::span<const Value> values) {
+        Entry& target = entry(name);
         const hdf5::Selection selection{target.shape, block};
         if (selection.count != values.size()) {
             throw std::logic_error{
                 fmt::format("{} values for a block of {} in '{}'", values.size(), selection.count, name)};
         }
         if (values.empty()) return;
+        if constexpr (std::is_same_v<Value, double>) {
+            if (target.chunks) return target.chunks->write(block, values);
+        }
         checked(H5Dwrite(target.dataset, type, selection.memory, selection.file, H5P_DEFAULT, values.data()));
     }
 
     std::filesystem::path path;
     PartialFile partial;
     Handle handle;
+    Compressor compressor;
     std::map<std::string, Entry> entries;
 };
 
@@ -127,6 +139,9 @@ Writer::~Writer() { hdf5::prepare(); }
 
 void Writer::commit() {
     file_->guarded([&] {
+        for (auto& [name, entry] : file_->entries) {
+            if (entry.chunks) entry.chunks->flush();
+        }
         checked(H5Fflush(file_->handle, H5F_SCOPE_LOCAL));
         for (auto& [name, entry] : file_->entries) entry.dataset.close();
         file_->entries.clear();

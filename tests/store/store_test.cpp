@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <cmath>
 #include <csignal>
 #include <fstream>
@@ -125,6 +126,42 @@ TEST_F(Store, CompressesLargeArraysWithoutChangingABit) {
     EXPECT_EQ(result.numbers("BR"), written);
     EXPECT_THAT(result.numbers("variation", {{49'999}, {1}}), ElementsAre(49'999));
     EXPECT_LT(std::filesystem::file_size(path), written.size() * sizeof(double));
+}
+
+TEST_F(Store, TakesBlocksInAnyOrderAndTheLastOneWins) {
+    const std::vector<std::size_t> shape{7, 45, 401};
+    Writer writer{path};
+    const Texts axes{"point", "omega", "variation"};
+    for (std::size_t axis = 0; axis < 3; ++axis) writer.add_counting_axis(axes[axis], shape[axis], {});
+    writer.add_array({"real", axes});
+    writer.add_array({"integer", axes, Type::integer});
+
+    std::mt19937_64 engine{3};
+    Numbers expected(count_values(shape));
+    for (int trial = 0; trial < 60; ++trial) {
+        study::Block block;
+        for (const std::size_t size : shape) {
+            block.start.push_back(engine() % size);
+            block.size.push_back(1 + engine() % (size - block.start.back()));
+        }
+        Numbers values;
+        for (std::size_t i = 0; i < count_values(block.size); ++i) {
+            const std::size_t row = i / block.size[2];
+            const std::size_t point = block.start[0] + row / block.size[1];
+            const std::size_t place = (point * shape[1] + block.start[1] + row % block.size[1]) * shape[2] +
+                                      block.start[2] + i % block.size[2];
+            values.push_back(expected[place] =
+                                 trial % 2 == 0 ? -1.0 - trial : 1.0 + static_cast<double>(engine() >> 12));
+        }
+        writer.write("real", block, values);
+        writer.write("integer", block, values);
+    }
+    writer.commit();
+
+    const Result result{path};
+    EXPECT_TRUE(result.numbers("integer") == expected);
+    const auto same = [](double read, double written) { return written == 0 ? std::isnan(read) : read == written; };
+    EXPECT_TRUE(std::ranges::equal(result.numbers("real"), expected, same));
 }
 
 TEST_F(Store, KeepsTheOldResultUntilCommit) {
