@@ -13,6 +13,7 @@ dependencies:
   - libboost-mpi
   - libboost-devel
   - hdf5
+  - zlib
   - eigen
   - gsl
   - libhwy

@@ -29,13 +29,13 @@ bool numbers_the_columns(const Record& record) {
     return first == 0 || first == 1;
 }
 
-/// For each name, its place among the labels. Labels that are none of the names, such as LaTeX, change nothing.
+/// For each name, its place among the labels. Without labels, they are in order.
 std::vector<std::size_t> order_of(const std::vector<std::string>& names, const std::vector<Cell>& labels) {
     std::vector<std::size_t> order(names.size());
     std::iota(order.begin(), order.end(), 0);
     std::vector<std::string> texts(labels.size());
     std::ranges::transform(labels, texts.begin(), &Cell::text);
-    if (std::ranges::find_first_of(texts, names) == texts.end() || texts == names) return order;
+    if (labels.empty()) return order;
     for (std::size_t i = 0; i < names.size(); ++i) {
         const auto label = std::ranges::find(texts, names[i]);
         if (label == texts.end()) {
@@ -66,28 +66,39 @@ Grid find_grid(std::string_view text, const std::string& file) {
     return grid;
 }
 
-/// Pads the rows to one width, and drops the columns that are wholly empty.
-void square_up(std::vector<Record>& rows) {
-    const std::size_t width = std::ranges::max(rows, {}, &Record::size).size();
-    for (Record& row : rows) row.resize(width, Cell{"", row.front().where});
-    for (std::size_t column = width; column-- > 0;) {
-        if (std::ranges::any_of(rows, [&](const Record& row) { return !row[column].text.empty(); })) continue;
-        for (Record& row : rows) row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
-    }
+bool is_among(const Cell& cell, const std::vector<std::string>& names) {
+    return std::ranges::find(names, cell.text) != names.end();
 }
 
-/// Removes the first column if it labels the rows, and returns it.
-std::vector<Cell> take_labels(Grid& grid, std::size_t size) {
-    const std::size_t width = grid.rows.front().size();
-    const auto begins_with_number = [](const Record& row) { return is_numeric(row.front()); };
-    const bool numbered = numbers_the_columns(grid.headings) && width == size + 1;
-    std::vector<Cell> labels;
-    if (!numbered && std::ranges::any_of(grid.rows, begins_with_number)) return labels;
-    for (Record& row : grid.rows) {
-        labels.push_back(row.front());
-        row.erase(row.begin());
+std::vector<Cell> take_column(std::vector<Record>& rows, std::size_t column) {
+    std::vector<Cell> cells;
+    for (Record& row : rows) {
+        cells.push_back(row[column]);
+        row.erase(row.begin() + static_cast<std::ptrdiff_t>(column));
     }
+    return cells;
+}
+
+/// Leaves only the columns of the matrix, all of one length. Returns the column that has the names, if there is one.
+std::vector<Cell> take_row_labels(Grid& grid, const std::vector<std::string>& names) {
+    const std::size_t width = std::ranges::max(grid.rows, {}, &Record::size).size();
+    for (Record& row : grid.rows) row.resize(width, Cell{"", row.front().where});
+    std::vector<Cell> labels;
+    for (std::size_t column = width; column-- > 0;) {
+        if (std::ranges::any_of(grid.rows, [&](const Record& row) { return is_numeric(row[column]); })) continue;
+        const std::vector<Cell> cells = take_column(grid.rows, column);
+        if (std::ranges::any_of(cells, [&](const Cell& cell) { return is_among(cell, names); })) labels = cells;
+    }
+    if (numbers_the_columns(grid.headings) && grid.rows.front().size() == names.size() + 1) take_column(grid.rows, 0);
     return labels;
+}
+
+/// Without the headings of a corner and of remarks. Empty if none is among the names.
+std::vector<Cell> column_labels(Record headings, const std::vector<std::string>& names) {
+    const auto is_other = [&](const Cell& cell) { return !is_among(cell, names); };
+    if (std::ranges::all_of(headings, is_other)) return {};
+    if (headings.size() > names.size()) std::erase_if(headings, is_other);
+    return headings;
 }
 
 }  // namespace
@@ -99,17 +110,13 @@ std::vector<std::vector<double>> read_matrix(std::string_view text, const std::s
     if (grid.rows.size() != size) {
         throw InputError({file}, fmt::format("the matrix needs {} rows of numbers, not {}", size, grid.rows.size()));
     }
-    square_up(grid.rows);
-    std::vector<Cell> row_labels = take_labels(grid, size);
+    const std::vector<Cell> row_labels = take_row_labels(grid, names);
     if (grid.rows.front().size() != size) {
         throw InputError({file}, fmt::format("the matrix needs {} columns, not {}", size, grid.rows.front().size()));
     }
-    Record& headings = grid.headings;
-    std::erase_if(headings, [](const Cell& cell) { return cell.text.empty(); });
-    if (headings.size() == size + 1) headings.erase(headings.begin());
-    if (headings.size() != size) headings = row_labels;
+    const std::vector<Cell> headings = column_labels(grid.headings, names);
     const std::vector<std::size_t> rows = order_of(names, row_labels.empty() ? headings : row_labels);
-    const std::vector<std::size_t> columns = order_of(names, headings);
+    const std::vector<std::size_t> columns = order_of(names, headings.empty() ? row_labels : headings);
 
     std::vector matrix(size, std::vector<double>(size));
     for (std::size_t i = 0; i < size; ++i) {

@@ -91,7 +91,14 @@ std::vector<Record> split_records(std::string_view text, const std::string& file
     return split_at(separator, text, file);
 }
 
-bool is_comment(const Record& record) { return record.front().text.starts_with('#'); }
+bool is_comment(const Record& record) {
+    const std::string& first = record.front().text;
+    // What a spreadsheet writes for a broken formula, such as #DIV/0! or #NAME?, must not hide its row.
+    const bool is_shouted = first.find_first_of(" abcdefghijklmnopqrstuvwxyz") == std::string::npos;
+    const bool is_error =
+        is_shouted && (first.ends_with('!') || first.ends_with('?') || first == "#N/A" || first == "#NV");
+    return first.starts_with('#') && !is_error;
+}
 
 std::string_view trimmed(std::string_view text) {
     for (std::size_t before = text.size() + 1; text.size() < before;) {

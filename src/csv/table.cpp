@@ -69,7 +69,9 @@ Table::Table(std::string_view text, const std::string& file, const std::vector<s
 
     for (std::size_t place = header.place + 1; place < records.size(); ++place) {
         Record& record = records[place];
-        if (is_comment(record)) continue;
+        // In a column of the user's own, "#1" numbers the row.
+        const bool is_numbered = names_.front().empty() && parse_number(heading_of(record.front())).has_value();
+        if (is_comment(record) && !is_numbered) continue;
         if (record.size() > names_.size()) {
             throw InputError(record.front().where,
                              fmt::format("this row has {} cells, but the header has {}; if a comma is a decimal mark "
@@ -87,6 +89,7 @@ void Table::read_header(const std::vector<Cell>& header, const std::vector<std::
         if (!name.empty() && has(name)) throw InputError(header_, fmt::format("the column '{}' appears twice", name));
         if (name.empty() && !heading_of(cell).empty()) others_.emplace_back(heading_of(cell));
         names_.push_back(name);
+        headings_.emplace_back(heading_of(cell));
     }
     std::vector<std::string> absent = known;
     std::erase_if(absent, [&](const std::string& name) { return has(name); });
@@ -111,6 +114,11 @@ std::vector<std::string> Table::columns() const {
 }
 
 bool Table::has(std::string_view column) const { return std::ranges::find(names_, column) != names_.end(); }
+
+bool Table::has_only_numbers(std::string_view heading) const {
+    const auto place = static_cast<std::size_t>(std::ranges::find(headings_, heading) - headings_.begin());
+    return std::ranges::all_of(rows_, [&](const Record& row) { return place < row.size() && row[place].as_number(); });
+}
 
 void Table::require(const std::vector<std::string>& columns) const {
     for (const std::string& column : columns) {

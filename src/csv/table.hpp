@@ -28,6 +28,8 @@ public:
     /// The headings of the other columns.
     [[nodiscard]] const std::vector<std::string>& others() const { return others_; }
     [[nodiscard]] bool has(std::string_view column) const;
+    /// Of one of others().
+    [[nodiscard]] bool has_only_numbers(std::string_view heading) const;
     /// Refuses the file if it lacks one of these columns.
     void require(const std::vector<std::string>& columns) const;
 
@@ -44,6 +46,7 @@ private:
     Location header_;
     /// For each column of the file its known name, or "".
     std::vector<std::string> names_;
+    std::vector<std::string> headings_;
     std::vector<std::string> others_;
     std::vector<std::vector<Cell>> rows_;
 };

@@ -28,6 +28,12 @@ Setting matrix_from(const Setting& name, const Source& from, const Names& labels
     return list_of(name.key, {file.path.string()}, csv::read_matrix(file.text, file.path.string(), labels));
 }
 
+void note_unused_columns(const csv::Table& table, const Source& file, Names& notes) {
+    for (const std::string& other : table.others()) {
+        notes.push_back(fmt::format("{}: the column '{}' is not used", file.path.filename().string(), other));
+    }
+}
+
 Setting datum_of(const csv::Table& table, std::size_t row) {
     Setting datum{"rows", table.where(row)};
     for (const char* column : {"observable", "channel"}) {
@@ -54,9 +60,7 @@ Setting measurements_from(const Source& file, Names& notes) {
     if (table.size() > limits::data) {
         throw InputError({file.path.string()}, fmt::format("a fit may have at most {} data", limits::data));
     }
-    for (const std::string& other : table.others()) {
-        notes.push_back(fmt::format("{}: the column '{}' is not used", file.path.filename().string(), other));
-    }
+    note_unused_columns(table, file, notes);
     std::vector<Setting> rows;
     for (std::size_t row = 0; row < table.size(); ++row) rows.push_back(datum_of(table, row));
     return list_of("rows", table.where(), std::move(rows));
@@ -120,15 +124,18 @@ void read_fit_files(Setting& fit, const Source& from, Draft& draft) {
     for (Setting& data : one_or_more(*sets)) read_data_files(data, from, draft);
 }
 
-void read_scan_file(Setting& scan, const Source& from, const Draft& draft) {
+void read_scan_file(Setting& scan, const Source& from, Draft& draft) {
     for (const char* other : {"grid", "parameters", "points"}) refuse_both(scan, "file", other);
     const std::optional<Setting> name = take(scan, "file");
     if (!name) return;
     const Source file = find_data(*name, from);
     const Names parameters = keys_of(draft.document.at("parameters"));
     const csv::Table table(file.text, file.path.string(), parameters);
-    for (const std::string& other : table.others())
-        place_of(other, table.where(), parameters, "parameter", " as a column");
+    for (const std::string& other : table.others()) {
+        // Numbers were probably meant for a parameter.
+        if (table.has_only_numbers(other)) place_of(other, table.where(), parameters, "parameter", " as a column");
+    }
+    note_unused_columns(table, file, draft.notes);
     if (table.size() > limits::listed_points) {
         throw InputError({file.path.string()}, fmt::format("a list may have at most {} points", limits::listed_points));
     }

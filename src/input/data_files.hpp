@@ -12,6 +12,6 @@ std::vector<Setting> with_matrices(const Setting& correlations, const Source& fr
 void read_fit_files(Setting& fit, const Source& from, Draft& draft);
 
 /// Gives [scan] its `parameters` and `points`.
-void read_scan_file(Setting& scan, const Source& from, const Draft& draft);
+void read_scan_file(Setting& scan, const Source& from, Draft& draft);
 
 }  // namespace pqscan::input

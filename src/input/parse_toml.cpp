@@ -68,6 +68,7 @@ std::string_view advice_for(std::string_view cause, std::string_view line) {
     if (in(line, "“") || in(line, "‘")) return "; use straight quotes, \" or '";
     if (in(line, "\u2212") || in(line, "\u2013")) return "; use the plain minus sign, -";
     if (in(line, "\u00A0")) return "; the line has a no-break space, so type its spaces again";
+    if (in(cause, "'\\r'")) return "; save the file with Unix or Windows line ends";
     if (in(cause, "utf-8")) return "; save the file as UTF-8";
     if (in(cause, "escape")) return "; put LaTeX and other text with backslashes in single quotes";
     if (in(cause, "redefine")) return "; write each key and each [table] once";

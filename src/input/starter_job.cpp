@@ -52,7 +52,8 @@ std::vector<std::size_t> variable_parameters(const Config& config) {
     std::vector<std::size_t> places;
     for (std::size_t i = 0; i < config.parameters.size(); ++i) {
         const Parameter& parameter = config.parameters[i];
-        const bool stays = parameter.value - parameter.minus >= parameter.min && parameter.value + parameter.plus <= parameter.max;
+        const bool stays =
+            parameter.value - parameter.minus >= parameter.min && parameter.value + parameter.plus <= parameter.max;
         if (stays && parameter.plus + parameter.minus > 0) places.push_back(i);
     }
     return places;
@@ -79,18 +80,28 @@ std::string overrides_part(const study::Job& job) {
 
 std::string outputs_part(const Description& description, bool takes_decays) {
     std::string text;
-    const auto has = [&](Extent extent) { return std::ranges::count(description.observables, extent, &Observable::extent) > 0; };
-    if (has(Extent::bin)) {
-        text += fmt::format("\n# A spectrum; or {{ edges = [...] }}, or {{ points = [...] }}.\n"
-                            "#[bins]\n#{} = {{ from = 0.5, to = 1.5, count = 20 }}\n",
-                            description.variable.name);
+    const auto has = [&](Extent extent) {
+        return std::ranges::count(description.observables, extent, &Observable::extent) > 0;
+    };
+    if (has(Extent::bin) && description.observables.front().extent == Extent::bin) {
+        // Form factors, for one, exist only per bin.
+        text += fmt::format(
+            "\n# Values at points; or bins, as {{ from = 0, to = 4, count = 8 }} or {{ edges = [...] }}.\n"
+            "[bins]\n{} = {{ points = [0, 2, 4] }}\n",
+            description.variable.name);
+    } else if (has(Extent::bin)) {
+        text += fmt::format(
+            "\n# A spectrum; or {{ edges = [...] }}, or {{ points = [...] }}.\n"
+            "#[bins]\n#{} = {{ from = 0.5, to = 1.5, count = 20 }}\n",
+            description.variable.name);
     }
     if (has(Extent::window)) text += "\n# Named ranges, which may overlap.\n#[windows]\n#middle = [0.7, 1.1]\n";
     const Names channels = takes_decays ? Names{"my_D0_pi", "my_D0_rho"} : names_of(description.channels);
     if (channels.size() > 1 && !description.observables.empty()) {
-        text += fmt::format("\n# Expressions of OBSERVABLE.CHANNEL and parameters, with all correlations kept.\n"
-                            "#[derived]\n#ratio = \"{0}.{1} / {0}.{2}\"\n",
-                            description.observables.front().name, channels[1], channels[0]);
+        text += fmt::format(
+            "\n# Expressions of OBSERVABLE.CHANNEL and parameters, with all correlations kept.\n"
+            "#[derived]\n#ratio = \"{0}.{1} / {0}.{2}\"\n",
+            description.observables.front().name, channels[1], channels[0]);
     }
     return text;
 }
@@ -101,7 +112,9 @@ std::string budget_part(const study::Job& job) {
     std::string lines;
     std::size_t sources = 0;
     for (const std::size_t place : variable_parameters(job.config)) {
-        const auto holds_it = [&](const study::Correlations& group) { return std::ranges::count(group.parameters, place) > 0; };
+        const auto holds_it = [&](const study::Correlations& group) {
+            return std::ranges::count(group.parameters, place) > 0;
+        };
         const auto group = std::ranges::find_if(job.correlations, holds_it);
         if (group != job.correlations.end() && group->parameters.front() != place) continue;
         const std::string& name = job.config.parameters[place].name;

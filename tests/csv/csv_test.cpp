@@ -27,6 +27,8 @@ TEST(CsvTable, ReadsTheSameFromEveryUsualWayOfSaving) {
              "\"channel\",\"value\"\n\"D0\",\"1,5e-6\"\n\"Ds\", \"-0,25\"\n",
              "My data, 2024\n\nvalue,,channel,note\n1.5e-6,,D0,\"two\nlines\"\n# no Dp\n-0.25,,Ds\u00A0,5\" disk\n",
              "# channel value\nD0   1.5e-6\n  Ds -0.25\n",
+             "row,channel,value\n#1,D0,1.5e-6\n#2,Ds,-0.25\n",
+             "channel,value\nD0,1.5e-6\n#Dp,7\nDs,-0.25\n",
              "# channel,value\nchannel,value\nD0,1.5e-6\nDs,-0.25\n",
          }) {
         SCOPED_TRACE(text);
@@ -64,6 +66,7 @@ TEST(CsvTable, NamesTheLineAndCauseOfWhatIsUnclear) {
         {"channel,value\nD0,\"1,234\"\n", "data.csv:2: the column 'value' holds '1,234'"},
         {"channel;value\nD0;1,5\nDs;1.234\n", "one decimal mark"},
         {"channel,value\nD0,5 %\n", "without a unit"},
+        {"value,channel\n#DIV/0!,D0\n1,Ds\n", "data.csv:2: the column 'value' holds '#DIV/0!'"},
         {"channel,value\nD0,nan\n", "not a number"},
         {"channel,value\nD0,\n", "is empty"},
         {std::string("\xFF\xFEv\0", 4), "UTF-16"},
@@ -85,6 +88,8 @@ TEST(CsvMatrix, ReadsTrianglesLabelsAndAnyOrder) {
              "Table 23\n,a,b,c\na,1,0.1,-0.2\nb,,1,0.3\nc,,,1\n",
              ",0,1,2\n0,1,0.1,-0.2\n1,0.1,1,0.3\n2,-0.2,0.3,1\n",
              "c,a,b\n1,-0.2,0.3\n-0.2,1,0.1\n0.3,0.1,1\n",
+             "b,a,,c,remark\n0.1,1,a,-0.2,ok\n1,0.1,b,0.3\n0.3,-0.2,c,1,new\n",
+             "x,$a$,$b$,$c$\n$a$,1,0.1,-0.2\n$b$,0.1,1,0.3\n$c$,-0.2,0.3,1\n",
              "name,c,b,a\na,-0.2,0.1,1\nb,0.3,1,0.1\nc,1,0.3,-0.2\n",
          }) {
         EXPECT_EQ(matrix_of(text), expected) << text;

@@ -37,7 +37,8 @@ file = "m.csv"
 [[correlations]]
 parameters = ["b", "a", "omega_B", "fixed"]
 matrix = [[1, 0.5, 0, 0.1], [0.5, 1, 0, 0], [0, 0, 1, 0], [0.1, 0, 0, 1]])");
-    EXPECT_THAT(job.correlations, ElementsAre(FieldsAre(ElementsAre(1, 2, 3), ElementsAre(1, 0.5, -0.3, 0.5, 1, 0, -0.3, 0, 1))));
+    EXPECT_THAT(job.correlations,
+                ElementsAre(FieldsAre(ElementsAre(1, 2, 3), ElementsAre(1, 0.5, -0.3, 0.5, 1, 0, -0.3, 0, 1))));
     EXPECT_THAT(job.notes, IsEmpty());
 }
 
@@ -60,8 +61,9 @@ TEST_F(JobFiles, RefusesAMatrixThatRoundingCannotExplain) {
     expect_refusal(correlated("[[4, 0, 0], [0, 1, 0], [0, 0, 1]]"), "not covariances");
     expect_refusal(correlated("[[1, 2, 0], [2, 1, 0], [0, 0, 1]]"), "from -1 to 1");
     expect_refusal(correlated("[[1, 0], [0, 1]]"), "needs 3 rows");
-    expect_refusal(correlated("[[1, 0, 0], [0, 1, 0], [0, 0, 1]]") + correlated("[[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]"),
-                   "is 0.5 here, but 0 above");
+    expect_refusal(
+        correlated("[[1, 0, 0], [0, 1, 0], [0, 0, 1]]") + correlated("[[1, 0.5, 0], [0.5, 1, 0], [0, 0, 1]]"),
+        "is 0.5 here, but 0 above");
 }
 
 TEST_F(JobFiles, RepairsAMatrixThatRoundingExplains) {
@@ -77,12 +79,14 @@ TEST_F(JobFiles, RepairsAMatrixThatRoundingExplains) {
 }
 
 TEST_F(JobFiles, ReadsMeasurementsIntoTheText) {
-    write("data/m.csv", "Observable;Channel;value;error;plus;minus;from;to;limit;ref\n"
-                        "BR;A;1,5e-6;2e-7;;;;;;x\n"
-                        "BR;Z;3;;0,2;-0,1;0,6;0,9;Upper\n");
+    write("data/m.csv",
+          "Observable;Channel;value;error;plus;minus;from;to;limit;ref\n"
+          "BR;A;1,5e-6;2e-7;;;;;;x\n"
+          "BR;Z;3;;0,2;-0,1;0,6;0,9;Upper\n");
     write("data/c.csv", "1,0.25\n0.25,1\n");
-    const study::Job first = read("[fit]\nfree = [\"b\"]\nnuisance = [\"a\"]\nbirge = true\n"
-                                  "[[fit.data]]\nfile = \"data/m.csv\"\ncorrelations = \"data/c.csv\"");
+    const study::Job first = read(
+        "[fit]\nfree = [\"b\"]\nnuisance = [\"a\"]\nbirge = true\n"
+        "[[fit.data]]\nfile = \"data/m.csv\"\ncorrelations = \"data/c.csv\"");
     EXPECT_THAT(first.notes, ElementsAre("m.csv: the column 'ref' is not used"));
     EXPECT_EQ(std::get<study::Fit>(first.study).data_sets.at(0).data.at(1).where.line, 3);
 
@@ -93,9 +97,10 @@ TEST_F(JobFiles, ReadsMeasurementsIntoTheText) {
     EXPECT_TRUE(fit.birge);
     using Limit = study::Datum::Limit;
     EXPECT_THAT(fit.data_sets.at(0).correlations, ElementsAre(1, 0.25, 0.25, 1));
-    EXPECT_THAT(fit.data_sets.at(0).data,
-                ElementsAre(FieldsAre("BR", "A", testing::Eq(std::nullopt), 1.5e-6, 2e-7, 2e-7, testing::_, Limit::none),
-                            FieldsAre("BR", "Z", Optional(FieldsAre(0.6, 0.9)), 3, 0.2, 0.1, testing::_, Limit::upper)));
+    EXPECT_THAT(
+        fit.data_sets.at(0).data,
+        ElementsAre(FieldsAre("BR", "A", testing::Eq(std::nullopt), 1.5e-6, 2e-7, 2e-7, testing::_, Limit::none),
+                    FieldsAre("BR", "Z", Optional(FieldsAre(0.6, 0.9)), 3, 0.2, 0.1, testing::_, Limit::upper)));
 }
 
 TEST_F(JobFiles, RefusesUnclearMeasurements) {
@@ -116,7 +121,7 @@ TEST_F(JobFiles, RefusesUnclearMeasurements) {
 }
 
 TEST_F(JobFiles, ReadsAListOfPoints) {
-    write("p.csv", "b,omega_B\n1,0.5\n2.5,0.7\n");
+    write("p.csv", "b,remark,omega_B\n1,first,0.5\n2.5,,0.7\n");
     const study::Job job = read("[scan]\nfile = \"p.csv\"");
     EXPECT_THAT(job.scan->parameters, ElementsAre(2, 0));
     EXPECT_THAT(job.scan->points, ElementsAre(ElementsAre(1, 0.5), ElementsAre(2.5, 0.7)));
@@ -128,8 +133,9 @@ TEST_F(JobFiles, ReadsAListOfPoints) {
 }
 
 TEST_F(JobFiles, TakesWilsonCoefficientsFromYamlOrJson) {
-    const auto yaml = write("c.yml", "eft: WET\nbasis: flavio\nscale: 4.8\nvalues:\n  C9_bsmumu: -1e0\n"
-                                     "  C7_bs: {Im: 0.1}\n  CVLL_sdsd: 2\n  CS_bsmumu: 0.5\n  C8_bs: 0\n");
+    const auto yaml = write("c.yml",
+                            "eft: WET\nbasis: flavio\nscale: 4.8\nvalues:\n  C9_bsmumu: -1e0\n"
+                            "  C7_bs: {Im: 0.1}\n  CVLL_sdsd: 2\n  CS_bsmumu: 0.5\n  C8_bs: 0\n");
     const study::Job job = read(wilson_parameters, {.wcxf = yaml});
     EXPECT_THAT(job.centre.parameters, ElementsAre(0.6, 1, 2, 3, 7, -1, 0, 0, 0.1, 0, 0));
     EXPECT_THAT(job.notes, ElementsAre(testing::EndsWith("ignores, |CS_bsmumu| = 0.5, |CVLL_sdsd| = 2")));
@@ -142,7 +148,8 @@ TEST_F(JobFiles, TakesWilsonCoefficientsFromYamlOrJson) {
 TEST_F(JobFiles, RefusesWilsonCoefficientsThatItCannotUse) {
     const std::string head = "eft: WET\nbasis: flavio\nscale: 4.8\nvalues:\n";
     const std::vector<std::pair<std::string, std::string>> cases{
-        {"eft: SMEFT\nbasis: Warsaw\nscale: 4.8\nvalues: {}", "c.yml:2:1: the file is in the basis 'Warsaw' of 'SMEFT'"},
+        {"eft: SMEFT\nbasis: Warsaw\nscale: 4.8\nvalues: {}",
+         "c.yml:2:1: the file is in the basis 'Warsaw' of 'SMEFT'"},
         {"eft: WET\nbasis: flavio\nscale: 160\nvalues: {}", "must be at 4.8 GeV"},
         {head + "  C9_sbmumu: 1", "c.yml:5:3: 'C9_sbmumu' is not in the basis 'flavio'; did you mean 'C9_bsmumu'?"},
         {head + "  C9_bsmumu: {re: 1}", "did you mean 'Re'?"},
@@ -152,13 +159,15 @@ TEST_F(JobFiles, RefusesWilsonCoefficientsThatItCannotUse) {
         {"eft: [", "c.yml:"},
         {"", "'basis' is missing"},
     };
-    for (const auto& [text, message] : cases) expect_refusal(wilson_parameters, message, {.wcxf = write("c.yml", text)});
+    for (const auto& [text, message] : cases)
+        expect_refusal(wilson_parameters, message, {.wcxf = write("c.yml", text)});
     expect_refusal("", "has no Wilson coefficient", {.wcxf = write("c.yml", head)});
 }
 
 TEST(FlavioBasis, HoldsWholeNamesOnly) {
     for (const char* name : {"C7p_bs", "CR_bsnuenutau", "CVLLt_bscc", "CG"}) EXPECT_TRUE(is_flavio_coefficient(name));
-    for (const char* name : {"C9_bs", "C9_bsmu", "C9", "_", "C7_bs cu", "C9_"}) EXPECT_FALSE(is_flavio_coefficient(name));
+    for (const char* name : {"C9_bs", "C9_bsmu", "C9", "_", "C7_bs cu", "C9_"})
+        EXPECT_FALSE(is_flavio_coefficient(name));
 }
 
 }  // namespace pqscan::input
