@@ -224,7 +224,11 @@ study::Block Contents::central_block(const std::string& dataset, std::optional<s
 std::vector<Text> Contents::symbols(const std::string& axis) const {
     const auto formulas = texts(axis + "_latex");
     std::vector<Text> labels;
-    for (const auto& name : texts(axis)) labels.push_back(Text::symbol(name, formulas.at(labels.size())));
+    for (const auto& name : texts(axis)) {
+        // The label of a source or group lists all its parameters, which is too much for a heading if they are many.
+        const std::string& formula = formulas.at(labels.size());
+        labels.push_back(Text::symbol(name, axis != "channel" && split(formula, ", ").size() > 3 ? "" : formula));
+    }
     return labels;
 }
 

@@ -16,11 +16,14 @@ constexpr int digits_without_error = 6;
 
 bool has_size(double number) { return std::isfinite(number) && number != 0; }
 
+/// Such as what rounding leaves of a quantity that vanishes by symmetry.
+bool is_negligible(double size, const Measurement& measurement) { return size < 1e-3 * measurement.numerical_error; }
+
 double size_of(const Measurement& measurement) {
     if (!std::isfinite(measurement.value)) return 0;
     const double numerical = has_size(measurement.numerical_error) ? measurement.numerical_error : 0;
     const double size = std::max(std::abs(measurement.value), measurement.spread());
-    return size == 0 ? 0 : std::max(size, numerical);
+    return size == 0 || is_negligible(size, measurement) ? 0 : std::max(size, numerical);
 }
 
 }  // namespace
@@ -31,7 +34,7 @@ double Errors::larger() const { return known() ? std::max(plus, minus) : 0; }
 
 double Measurement::spread() const {
     const double larger = errors.value_or(Errors{}).larger();
-    return larger > 1e-13 * std::abs(value) ? larger : 0;
+    return larger > 1e-13 * std::abs(value) && !is_negligible(larger, *this) ? larger : 0;
 }
 
 int first_place(double number) { return static_cast<int>(std::floor(std::log10(std::abs(number) * lift))); }

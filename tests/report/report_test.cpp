@@ -56,7 +56,8 @@ TEST(Rounding, KeepsZerosApartFromSmallNumbers) {
 
 TEST(Rounding, ShowsNoDigitBeyondTheNumericalError) {
     EXPECT_EQ(shown({0.123456789, std::nullopt, 6e-4}), "0.1235");
-    EXPECT_EQ(shown({0.123456789, Errors{1e-7, 1e-7}, 6e-4}), "0.1235 ±0.0000");
+    EXPECT_EQ(shown({0.123456789, Errors{1e-5, 1e-5}, 6e-4}), "0.1235 ±0.0000");
+    EXPECT_EQ(shown({-3e-20, Errors{1e-20, 2e-20}, 1e-10}), "0");
     EXPECT_EQ(significant(0.00096, 1), "0.001");
     EXPECT_EQ(significant(2.4e-9, 1), "2e-9");
 }

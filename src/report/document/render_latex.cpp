@@ -9,7 +9,7 @@ namespace {
 
 // In \footnotesize, what fits in 16 cm by 20 cm.
 constexpr std::size_t page_characters = 118;
-constexpr std::size_t page_rows = 36;
+constexpr std::size_t page_rows = 34;
 // LaTeX holds back only so many floats.
 constexpr std::size_t floats_at_once = 12;
 
@@ -52,10 +52,8 @@ public:
     void notes(const std::vector<Note>& notes) {
         for (const auto& note : notes) {
             if (note.items.empty() || !note.in_latex) continue;
-            out_ << "\n\\noindent\\emph{" << note.label.latex << ":}\n";
-            const char* separator = note.layout == Note::Layout::lines ? "\\newline" : ",";
-            for (const auto& item : note.items)
-                out_ << item.latex << (&item == &note.items.back() ? "" : separator) << '\n';
+            out_ << "\n{\\raggedright\\noindent\\emph{" << note.label.latex << ":}\n"
+                 << join(note.items, note.layout == Note::Layout::list ? ", " : "; ").latex << "\\par}\n";
         }
     }
 
@@ -65,7 +63,7 @@ private:
         if (floats_ > 0 && floats_ % floats_at_once == 0) out_ << "\n\\clearpage\n";
         ++floats_;
         out_ << "\n\\begin{table}[htbp]\n\\caption{" << caption << "}\n"
-             << "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\\renewcommand{\\arraystretch}{1.4}\n"
+             << "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\\renewcommand{\\arraystretch}{1.5}\n"
              << "\\centerline{\\begin{tabular}{";
         for (const std::size_t column : columns) out_ << (table.columns[column].numeric ? 'c' : 'l');
         out_ << "}\n\\hline\\hline\n";
