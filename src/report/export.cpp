@@ -33,6 +33,14 @@ std::string submission_comment(const Contents& contents) {
     return hepdata::literal(comment);
 }
 
+/// A job that names files records the folder that it ran in, which has no place in a public record.
+std::string portable_job(const store::Result& result) {
+    std::string job = "\n" + result.text("job");
+    if (const auto line = job.find("\nfolder = "); line != std::string::npos)
+        job.erase(line, job.find('\n', line + 1) - line);
+    return job.substr(1);
+}
+
 /// Numbered, so that names that differ only in case or in odd characters get files of their own.
 void add_table(Files& files, std::size_t number, hepdata::DataTable table) {
     std::string stem = table.name.substr(0, longest_name - 8);
@@ -72,7 +80,7 @@ std::vector<std::string> export_hepdata(const store::Result& result, const std::
         throw InputError{{folder.string()}, "a submission needs a folder to itself; name a new or an empty one"};
     }
     Files files{
-        {"job.toml", result.text("job")},
+        {"job.toml", portable_job(result)},
         {"submission.yaml", hepdata::comment_yaml(submission_comment(contents), "job.toml",
                                                   "The pqscan job, with every input, that computes these tables")}};
     std::size_t count = 0;

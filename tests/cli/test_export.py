@@ -139,6 +139,13 @@ def test_users_text_stays_text(pqscan):
     assert comment.startswith("- 5\\$: 'a' → b.")
 
 
+def test_the_job_goes_with_it_but_not_its_folder(pqscan):
+    export(pqscan, model.run(pqscan, "central", ""))
+    job = (pqscan.folder / "submission" / "job.toml").read_text()
+    assert str(pqscan.folder) not in job
+    assert "-0.2" in pqscan("run", pqscan.write("again.toml", job), "--quiet").stdout
+
+
 def test_a_folder_with_files_is_left_alone(pqscan):
     result = model.run(pqscan, "central", "")
     kept = pqscan.write("mine/submission.yaml", "precious")
