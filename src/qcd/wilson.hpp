@@ -15,6 +15,8 @@ struct Electroweak {
     double m_t = 0;
     double alpha_em = 0;
     double sin2_theta_W = 0;
+
+    bool operator==(const Electroweak&) const = default;
 };
 
 /// Leading-order Wilson coefficients: matched at m_W, and evolved by QCD alone.

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pqscan::hadronic {
+
+/// A particle, or one or more resonances with their daughters.
+struct Product {
+    std::vector<std::string> names;
+    std::vector<std::string> daughters;
+};
+
+/// "B_c+ -> D0 (rho+ & rho(1450)+ -> pi+ pi0)", split into names that are not yet looked up.
+struct DecayLine {
+    std::string parent;
+    std::vector<Product> products;
+};
+
+/// Throws std::invalid_argument with the cause.
+DecayLine parse_decay_line(std::string_view line);
+
+}  // namespace pqscan::hadronic

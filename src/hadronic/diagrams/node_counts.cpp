@@ -1,0 +1,52 @@
+#include "hadronic/diagrams/node_counts.hpp"
+
+#include <cmath>
+
+#include "pqcd/tables.hpp"
+
+namespace pqscan::hadronic {
+namespace {
+
+using CountTable = std::array<NodeCounts, all_diagrams.size()>;
+
+// xB, z, x3 and panels in b at level 1, for diagrams a to h.
+constexpr CountTable delta_counts{{
+    {1, 1, 96, 24},
+    {1, 1, 96, 24},
+    {1, 24, 16, 6},
+    {1, 24, 16, 6},
+    {1, 24, 32, 9},
+    {1, 32, 16, 9},
+    {1, 32, 18, 7},
+    {1, 32, 18, 7},
+}};
+constexpr CountTable gaussian_counts{{
+    {48, 1, 64, 12},
+    {64, 1, 48, 12},
+    {20, 24, 16, 6},
+    {20, 24, 16, 6},
+    {1, 24, 32, 9},
+    {1, 32, 16, 9},
+    {24, 20, 16, 7},
+    {24, 20, 16, 7},
+}};
+
+}  // namespace
+
+double NodeCounts::nodes() const { return static_cast<double>(xB * z * x3 * b_panels * pqcd::panel_nodes); }
+
+NodeCounts node_counts(const Setup& setup, Diagram diagram, int level) {
+    const NodeCounts& base = (setup.scheme.gaussian_bc ? gaussian_counts : delta_counts)[place_of(diagram)];
+    const auto scaled = [&](std::size_t count) {
+        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level - 1)));
+    };
+    return {scaled(base.xB), scaled(base.z), scaled(base.x3), scaled(base.b_panels)};
+}
+
+double integral_seconds(const Setup& setup, Diagram diagram, int level) {
+    const NodeCounts counts = node_counts(setup, diagram, level);
+    const double nanoseconds_per_node = setup.scheme.sudakov_cap ? 2 + 0.3 * counts.b_panels : 1.5;
+    return 1e-9 * nanoseconds_per_node * counts.nodes();
+}
+
+}  // namespace pqscan::hadronic

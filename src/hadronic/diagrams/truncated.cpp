@@ -1,0 +1,88 @@
+#include "hadronic/diagrams/truncated.hpp"
+
+namespace pqscan::hadronic {
+namespace {
+
+using pqcd::Linear;
+
+/// Ma, Li, Xiao, "Quasi-two-body decays Bc -> D(s) [rho ->] pi pi", Eqs 16-26.
+struct Truncated : Kinematics, PairAmplitudes {
+    double fp = fs + ft;
+    double fm = fs - ft;
+
+    [[nodiscard]] Linear a() const {
+        return f0 * (eb * ((2 - r) * rb - eta * (1 - x3) - (1 - 2 * r) * x3) + r * r * (x3 - 2 * rb));
+    }
+
+    [[nodiscard]] Linear b() const { return f0 * (eb * (2 * r * (1 - xB) - eta * xB) - r * r * (1 - xB)); }
+
+    [[nodiscard]] Linear c(Current current) const {
+        if (current == Current::LR) return fp * (eb + r) * (1 - xB - z) + fm * r * (1 - xB - eb * x3);
+        if (current == Current::SP) {
+            return f0 * (eb * (2 * (1 - xB) - z) - (eb - r) * eb * x3 - r * ((1 + eta) * (1 - xB) - eta * z));
+        }
+        return f0 * ((1 - eta * eta) * (1 - xB - z) - r * ((1 + eta) * (1 - xB) - eb * x3 - eta * z));
+    }
+
+    [[nodiscard]] Linear d(Current current) const {
+        // Eq. 19 drops a factor r from the term in (z - xB) phi_s.
+        if (current == Current::LR) return fm * (eb + r) * (xB - z) + fp * r * (xB - eb * (1 - x3));
+        if (current == Current::SP) {
+            return f0 * ((1 - eta * eta) * (xB - z) + r * (eb * (1 - x3) + eta * z - (1 + eta) * xB));
+        }
+        return f0 * (eb * (2 * xB - z) - (eb - r) * eb * (1 - x3) - r * ((1 + eta) * xB - eta * z));
+    }
+
+    [[nodiscard]] Linear e(Current current) const {
+        if (current == Current::SP) return 2 * r * f0 * (eb * x3 + 2 * eta) + 4 * eb * fs;
+        return -f0 * eb * ((1 - r * r) * eb * x3 + eta) - 2 * r * fs * (1 + eta + eb * x3);
+    }
+
+    [[nodiscard]] Linear f(Current current) const {
+        if (current == Current::SP)
+            return 2 * f0 * (2 * r * (eb + eta * z) - eb * rc) + 2 * (eb * fm * z - 4 * r * rc * fs);
+        return f0 * (eb * z - 2 * (1 + eta) * r * rc + r * r * (1 - 2 * eb * z)) + 2 * r * fp * z +
+               (2 * r - rc) * eb * fm;
+    }
+
+    [[nodiscard]] Linear g(Current current) const {
+        // Eq. 24 drops the factor r of the term in phi_0.
+        if (current == Current::LR) {
+            return -r * f0 * ((1 + eta) * (1 + rb - xB) - eb * x3 - eta * z) + eb * fp * (1 + rb - xB - z);
+        }
+        return f0 * eb * ((1 + eta) * (1 - xB - z) - rb) + r * (2 * fs * (1 - xB - 2 * rb) - fp * z - eb * fm * x3);
+    }
+
+    [[nodiscard]] Linear h(Current current) const {
+        if (current == Current::LR)
+            return r * f0 * ((1 + eta) * (xB + rc) - eb * x3 - eta * z) - eb * fp * (rc + xB - z);
+        return f0 * eb * (eb * x3 + eta * z - (1 + eta) * xB + rc) +
+               r * (2 * fs * (2 * rc - xB) + eb * fp * x3 + fm * z);
+    }
+};
+
+}  // namespace
+
+Linear truncated_kernel(const Kinematics& k, Diagram diagram, Current current, const PairAmplitudes& pair) {
+    const Truncated kernels{k, pair};
+    switch (diagram) {
+        case Diagram::a:
+            return kernels.a();
+        case Diagram::b:
+            return kernels.b();
+        case Diagram::c:
+            return kernels.c(current);
+        case Diagram::d:
+            return kernels.d(current);
+        case Diagram::e:
+            return kernels.e(current);
+        case Diagram::f:
+            return kernels.f(current);
+        case Diagram::g:
+            return kernels.g(current);
+        default:
+            return kernels.h(current);
+    }
+}
+
+}  // namespace pqscan::hadronic

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "pqscan/prediction.hpp"
+
+namespace pqscan::hadronic {
+
+/// The numerical errors that draws take over from the probes: the points at which the rule was checked.
+class InheritedErrors {
+public:
+    /// The first probe is the centre.
+    InheritedErrors(const Request& request, const Predictions& probes);
+
+    /// How far another result at the probes is from theirs: relative for a rate, absolute for an asymmetry.
+    [[nodiscard]] double largest_difference(std::size_t channel, const Predictions& other) const;
+    /// Counts that difference as a further error.
+    void add_difference(std::size_t channel, const Predictions& other);
+
+    /// Gives the row's values their errors.
+    void apply(std::size_t channel, Row row) const;
+
+private:
+    /// A rate and its asymmetry in one range.
+    struct Entry {
+        std::size_t observable;
+        std::size_t range;
+        double central_rate = 0;
+        double relative_error = 0;
+        double asymmetry_error = 0;
+    };
+
+    /// Of the rate and of the asymmetry.
+    [[nodiscard]] std::pair<double, double> difference(std::size_t channel, const Entry& entry,
+                                                       const Predictions& other) const;
+
+    Predictions probes_;
+    std::vector<std::vector<Entry>> channels_;
+};
+
+}  // namespace pqscan::hadronic

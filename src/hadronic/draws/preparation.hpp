@@ -1,0 +1,12 @@
+#pragma once
+
+#include "hadronic/prediction/family.hpp"
+
+namespace pqscan::hadronic {
+
+/// Chooses each family's rule at the centre and at both ends of every parameter's range, and tabulates the
+/// amplitudes in omega_B where no other non-linear input varies. The predictor refers to the physics.
+Predictor prepare_draws(const Physics& physics, std::uint64_t config_hash, const Request& request, const Region& region,
+                        Farm& farm);
+
+}  // namespace pqscan::hadronic

@@ -1,0 +1,204 @@
+#include "hadronic/prediction/refinement.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "hadronic/diagrams/node_counts.hpp"
+#include "numerics/powers.hpp"
+
+namespace pqscan::hadronic {
+namespace {
+
+using numerics::square;
+
+/// Which knobs the observables want turned.
+class Demand {
+public:
+    explicit Demand(const PerKnob<bool>& can_turn) : can_turn_(can_turn) {}
+
+    void consider(const Rate& rate, double precision) {
+        // An amplitude that a symmetry forbids has no relative precision. It is done once it is seen to vanish.
+        constexpr double vanishing = 1e-8;
+        if (rate.value + rate.value_error.total() <= vanishing * rate.incoherent) return;
+        consider(rate.value_error, precision * rate.value);
+        consider(rate.asymmetry_error, precision);
+    }
+
+    PerKnob<bool> turn{};
+    /// The largest error, over its target.
+    double worst = 0;
+
+private:
+    void consider(ErrorParts error, double target) {
+        const double total = error.total();
+        worst = std::max(worst, total / target);
+        if (total <= target) return;
+
+        double out_of_reach = square(error.rounding);
+        for (std::size_t knob = 0; knob < knob_count; ++knob) {
+            if (!can_turn_[knob]) out_of_reach += square(error.knobs[knob]);
+        }
+        target = std::max(target, std::sqrt(1.5 * out_of_reach));
+        // Turn the knobs of the largest errors until the sum should do. A turn gains about this much.
+        constexpr double gain = 3;
+        PerKnob<bool> left = can_turn_;
+        while (error.total() > target && std::ranges::count(left, true) > 0) {
+            std::size_t largest = std::ranges::find(left, true) - left.begin();
+            for (std::size_t knob = largest; knob < knob_count; ++knob) {
+                if (left[knob] && error.knobs[knob] > error.knobs[largest]) largest = knob;
+            }
+            if (error.knobs[largest] < target / 10) break;
+            left[largest] = false;
+            turn[largest] = true;
+            error.knobs[largest] /= gain;
+        }
+    }
+
+    PerKnob<bool> can_turn_;
+};
+
+/// One family at all points.
+class FamilyRun {
+public:
+    FamilyRun(const Physics& physics, Family family, std::span<const Point> points, const Rule& first_rule)
+        : rule(first_rule), inputs_(physics.inputs), family_(std::move(family)), points_(points) {
+        for (std::size_t point = 0; point < points.size(); ++point) {
+            const Basis basis = inputs_.basis(family_.decay(), points[point]);
+            const auto group = std::ranges::find(groups_, basis, &Group::basis);
+            (group == groups_.end() ? groups_.emplace_back(Group{basis}) : *group).points.push_back(point);
+        }
+    }
+
+    void want(IntegralStore& store) const {
+        for (const Group& group : groups_) ResponsePlan(family_.decay(), group.basis, rule).want(store, Errors::with);
+    }
+
+    Demand assemble(const IntegralStore& store, double precision, Predictions& predictions) {
+        Demand demand(turnable_knobs());
+        for (const Group& group : groups_) {
+            const ResponsePlan plan(family_.decay(), group.basis, rule);
+            try {
+                const Response response = plan.response(store, Errors::with);
+                for (const std::size_t point : group.points) {
+                    enter(response, plan.grid(), point, predictions,
+                          [&](const Rate& rate) { demand.consider(rate, precision); });
+                }
+            } catch (const FailedIntegral& failure) {
+                for (const std::size_t point : group.points) fail(point, failure.what(), predictions);
+            }
+        }
+        return demand;
+    }
+
+    [[nodiscard]] std::string channel_names() const {
+        std::string names;
+        for (std::size_t i = 0; i < family_.members().size(); ++i)
+            names += (i == 0 ? "" : ", ") + family_.decay(i).channel.name;
+        return names;
+    }
+
+    Rule rule;
+    bool settled = false;
+
+private:
+    /// The points that differ only in linear inputs.
+    struct Group {
+        Basis basis;
+        std::vector<std::size_t> points;
+    };
+
+    [[nodiscard]] PerKnob<bool> turnable_knobs() const {
+        constexpr int highest_step = 7;
+        constexpr double longest_integral = 3;  // seconds
+        PerKnob<bool> can_turn{};
+        for (std::size_t knob = 0; knob < knob_count; ++knob) can_turn[knob] = rule[knob] < highest_step;
+        for (const Group& group : groups_) {
+            for (const Diagram diagram : all_diagrams) {
+                const std::size_t knob = level_knob(diagram);
+                if (integral_seconds(group.basis.setup, diagram, rule[knob] + 1) > longest_integral)
+                    can_turn[knob] = false;
+            }
+        }
+        return can_turn;
+    }
+
+    void enter(const Response& response, const MassGrid& grid, std::size_t point, Predictions& predictions,
+               const std::function<void(const Rate&)>& consider) {
+        const Coefficients coefficients = inputs_.coefficients(family_.decay(), points_[point]);
+        const AmplitudeErrors errors(response, coefficients);
+        Amplitudes amplitudes;
+        response.total.add_to(amplitudes, coefficients.shapes);
+        family_.visit_rates(points_[point], grid, coefficients, amplitudes, &errors,
+                            [&](std::size_t member, std::size_t observable, std::size_t range, const Rate& rate) {
+                                const Row row = predictions.row(point, family_.members()[member]);
+                                row(observable, range) = {rate.value, rate.value_error.total()};
+                                row(observable + 1, range) =
+                                    rate.value > 0 ? Estimate{rate.asymmetry, rate.asymmetry_error.total()}
+                                                   : Estimate{};
+                                consider(rate);
+                            });
+    }
+
+    void fail(std::size_t point, const std::string& reason, Predictions& predictions) const {
+        for (const std::size_t member : family_.members()) {
+            std::ranges::fill(predictions.row(point, member).all(), Estimate{});
+            predictions.fail(point, member, reason);
+        }
+    }
+
+    const Inputs& inputs_;
+    Family family_;
+    std::span<const Point> points_;
+    std::vector<Group> groups_;
+};
+
+Rule first_rule(double precision) {
+    Rule rule;
+    rule.fill(precision < 3e-4 ? 2 : 1);
+    return rule;
+}
+
+Refined run_rounds(const Physics& physics, const Request& request, std::span<const Point> points, const Rule& rule,
+                   bool may_refine, Farm& farm) {
+    std::vector<FamilyRun> runs;
+    for (Family& family : families_of(physics, request)) runs.emplace_back(physics, std::move(family), points, rule);
+
+    Refined refined{Predictions(observables(), request, points.size()), {}};
+    IntegralStore store;
+    while (!std::ranges::all_of(runs, &FamilyRun::settled)) {
+        for (const FamilyRun& run : runs) {
+            if (!run.settled) run.want(store);
+        }
+        store.fetch(farm);
+        for (FamilyRun& run : runs) {
+            if (run.settled) continue;
+            const Demand demand = run.assemble(store, request.precision, refined.predictions);
+            run.settled = !may_refine || std::ranges::count(demand.turn, true) == 0;
+            if (!run.settled) {
+                std::ranges::transform(run.rule, demand.turn, run.rule.begin(), std::plus());
+            } else if (demand.worst > 1) {
+                refined.predictions.warnings.push_back(
+                    fmt::format("the precision {:g} is out of reach for {}: the largest numerical error is {:.2g}. "
+                                "Every value has its own error beside it.",
+                                request.precision, run.channel_names(), demand.worst * request.precision));
+            }
+        }
+    }
+    for (const FamilyRun& run : runs) refined.rules.push_back(run.rule);
+    return refined;
+}
+
+}  // namespace
+
+Refined refine(const Physics& physics, const Request& request, std::span<const Point> points, Farm& farm) {
+    return run_rounds(physics, request, points, first_rule(request.precision), true, farm);
+}
+
+Predictions predict_by_rule(const Physics& physics, const Request& request, std::span<const Point> points,
+                            const Rule& rule, Farm& farm) {
+    return run_rounds(physics, request, points, rule, false, farm).predictions;
+}
+
+}  // namespace pqscan::hadronic

@@ -1,0 +1,1 @@
+pqscan_test(hadronic SOURCES kernel_test.cpp USES pqscan_hadronic)
