@@ -58,7 +58,11 @@ private:
     HWY_INLINE void add_inner_node(const LaneFractions& x, Vec weight, Vec ordered_mass) {
         const double lambda = evolution_.coupling.lambda;
         const Bessel single = propagator(integrand_.single, x);
-        const Vec t = splat(integrand_.scale_factor) * hn::Max(single.mass(), ordered_mass);
+        const Vec largest = integrand_.single_sets_scale ? hn::Max(single.mass(), ordered_mass) : ordered_mass;
+        const Vec t = splat(integrand_.scale_factor) * largest;
+        if (integrand_.drop_timelike) {
+            weight = hn::IfThenZeroElse(hn::Min(x(integrand_.single), x(integrand_.ordered)) < zeros(), weight);
+        }
         const LaneScale scale(hn::Max(t, splat(integrand_.scale_floor)), lambda, tables_);
         const Vec factor = weight * fraction_factor(fits_, integrand_, x);
         Complex* const density = density_.get();

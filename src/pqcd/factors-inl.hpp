@@ -30,7 +30,7 @@ struct LaneFractions {
 };
 
 HWY_INLINE Vec fraction_factor(const SimdFits& fits, const Integrand& integrand, const LaneFractions& x) {
-    Vec exponent = splat(integrand.log_norm);
+    Vec exponent = splat(integrand.log_norm) - x(integrand.exponent);
     for (const Power& power : integrand.powers) {
         const Vec y = hn::Abs(x(power.y));
         exponent = hn::MulAdd(splat(power.exponent), log(hn::NegMulAdd(y, y, y)), exponent);

@@ -34,6 +34,8 @@ struct Leg {
 struct Evolution {
     /// Lambda ends the integrals in b. The weights may have a kink at m_b.
     qcd::Coupling coupling;
+    /// Below 1 it ends them earlier, at b_cutoff/Lambda.
+    double b_cutoff = 1;
     int sudakov_loops = 1;
     /// Whether exp(-S), with its power of ln(t/Lambda), is cut off at 1. That needs a double sum in b.
     bool sudakov_cap = false;
@@ -73,11 +75,16 @@ struct Integrand {
     Quadratic ordered;
     /// Takes |V| for both, instead of continuing the propagators to time-like momenta.
     bool absolute_virtualities = false;
+    /// Leaves out the fractions at which either is time-like.
+    bool drop_timelike = false;
+    /// If false, t leaves out sqrt|V1|.
+    bool single_sets_scale = true;
     double scale_factor = 1;
     double scale_floor = 0;
 
-    /// factor(x) is exp(log_norm) times these.
+    /// factor(x) is exp(log_norm - exponent) times these.
     double log_norm = 0;
+    Quadratic exponent;
     std::vector<Power> powers;
     std::vector<Damping> dampings;
 

@@ -72,8 +72,8 @@ Tables::Tables(const Evolution& evolution, std::size_t panels)
     for (std::size_t panel = 0; panel < panels; ++panel) {
         for (const Node& node : gauss_rule(panel_nodes)) {
             const double angle = pi / 2 * (panel + node.x) / panels;
-            const double b = numerics::square(std::sin(angle)) / lambda;
-            const double db = pi / 2 * std::sin(2 * angle) / lambda * node.weight / panels;
+            const double b = evolution.b_cutoff * numerics::square(std::sin(angle)) / lambda;
+            const double db = evolution.b_cutoff * pi / 2 * std::sin(2 * angle) / lambda * node.weight / panels;
             const double h = -std::log(b * lambda);
             const auto in_base_2 = [](double exponent) { return static_cast<float>(-log2e * exponent); };
             distances.push_back({numerics::Distance(b),

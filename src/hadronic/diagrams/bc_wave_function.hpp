@@ -4,7 +4,7 @@
 
 namespace pqscan::hadronic {
 
-/// The Gaussian B_c wave function at b = 0, with integral 1 ("Quasi-two-body decays Bc -> K* h -> K pi h", Eq. 5):
+/// The Gaussian B_c wave function at b = 0, with integral 1 ("Quasi-two-body decays Bc -> K* h -> K pi h", Eq. 6):
 ///     exp(log_norm) x (1-x) exp(-charm_damping/x - bottom_damping/(1-x))
 struct GaussianBc {
     explicit GaussianBc(const Setup& setup);

@@ -83,7 +83,8 @@ BasisTraces basis_traces(const Trace& trace) {
 
     BasisTraces traces{};
     for (std::size_t i = 0; i < 4; ++i) {
-        const Dirac first = trace.first_is_pseudoscalar ? Dirac(gamma.five * gamma.spin[i]) : gamma.spin[i];
+        // The sign is the state's phase. It gives a pseudoscalar the LL kernels of a vector meson.
+        const Dirac first = trace.first_is_pseudoscalar ? Dirac(-gamma.five * gamma.spin[i]) : gamma.spin[i];
         for (std::size_t j = 0; j < 4; ++j) {
             for (std::size_t k = 0; k < 3; ++k) {
                 traces[i][j][k] = diagram_trace(gamma, trace, first, gamma.five * gamma.spin[j], quark[k]) / norm;
