@@ -47,7 +47,7 @@ private:
     struct Known {
         std::vector<double> x;
         Answer predictions;
-        Matrix slopes;
+        Derivatives derivatives;
     };
 
     [[nodiscard]] Point point_at(const std::vector<double>& x) const {
@@ -70,7 +70,8 @@ private:
         return std::nullopt;
     }
 
-    [[nodiscard]] Matrix slopes_at(const std::vector<double>& x, const Answer& central, double stretch) const {
+    [[nodiscard]] Derivatives derivatives_at(const std::vector<double>& x, const Answer& central,
+                                             double stretch) const {
         const Differences differences(plan_, centre_, point_at(x), stretch);
         const std::vector<Answer> answers = ask_(differences.points());
         Matrix values(central.values.size(), answers.size());
@@ -83,45 +84,46 @@ private:
             }
             for (std::size_t i = 0; i < values.rows(); ++i) values(i, j) = answers[j].values[i];
         }
-        return differences.slopes(central.values, values, refused);
+        return differences.derivatives(central.values, values, refused);
     }
 
     Matrix jacobian_at(const std::vector<double>& x) {
         if (!best_ || best_->x != x) {
             const Answer predictions = predictions_at(x);
-            best_ = {x, predictions, slopes_at(x, predictions, 1)};
+            best_ = {x, predictions, derivatives_at(x, predictions, 1)};
         }
-        return chi_square_.jacobian(x, best_->predictions.values, best_->slopes);
-    }
-
-    [[nodiscard]] Matrix without_limits(Matrix terms) const {
-        for (std::size_t i = 0; i < plan_.data.data.size(); ++i) {
-            if (plan_.data.data[i].limit != Datum::Limit::none) std::ranges::fill(terms.row(i), 0);
-        }
-        return terms;
+        return chi_square_.jacobian(x, best_->predictions.values, best_->derivatives);
     }
 
     void conclude() {
-        const Matrix jacobian = jacobian_at(x_);
+        Matrix jacobian = jacobian_at(x_);
         const Answer predictions = predictions_at(x_);
         const std::vector<double> residuals = chi_square_.residuals(x_, predictions.values);
-        // Steps of twice the length show how far the derivatives can be trusted.
-        Matrix uncertainty = chi_square_.jacobian(x_, predictions.values, slopes_at(x_, predictions, 2));
-        std::ranges::transform(uncertainty.all(), jacobian.all(), uncertainty.all().begin(), std::minus());
-
-        Matrix unbounded = jacobian;
-        hold_at_bounds(unbounded, residuals, x_, bounds_);
-        result_.distance = std::sqrt(expected_gain(curvature_of(unbounded, uncertainty), unbounded, residuals));
-        result_.curvature = curvature_of(without_limits(jacobian), without_limits(uncertainty));
         result_.point = point_at(x_);
         for (std::size_t i = 0; i < x_.size(); ++i)
             result_.at_bound.push_back(int{x_[i] == bounds_[i].to} - int{x_[i] == bounds_[i].from});
-        result_.numerical_errors = numerical_errors(without_limits(jacobian), predictions);
         result_.predictions = predictions;
         for (const double deviation : chi_square_.deviations(predictions.values))
             result_.pulls.push_back(0 - deviation);
         result_.chi2 = squared_norm(residuals);
-        result_.dof = static_cast<double>(plan_.measurements() - result_.curvature.steps.columns());
+
+        // Steps of twice the length show how far the derivatives can be trusted.
+        const Derivatives coarse = derivatives_at(x_, predictions, 2);
+        const auto uncertainty = [&] {
+            Matrix difference = chi_square_.jacobian(x_, predictions.values, coarse);
+            const Matrix fine = jacobian_at(x_);
+            std::ranges::transform(difference.all(), fine.all(), difference.all().begin(), std::minus());
+            return difference;
+        };
+        hold_at_bounds(jacobian, residuals, x_, bounds_);
+        result_.distance = std::sqrt(expected_gain(curvature_of(jacobian, uncertainty()), jacobian, residuals));
+
+        chi_square_.softness = std::numeric_limits<double>::infinity();
+        jacobian = jacobian_at(x_);
+        result_.curvature = curvature_of(jacobian, uncertainty());
+        result_.numerical_errors = numerical_errors(jacobian, predictions);
+        result_.dof = static_cast<double>(plan_.measurements() -
+                                          std::min(plan_.measurements(), result_.curvature.steps.columns()));
     }
 
     /// How far each datum's numerical error moves the minimum, added linearly.
@@ -130,8 +132,7 @@ private:
         Matrix errors(size, size);
         for (std::size_t i = 0; i < size; ++i) errors(i, i) = predictions.errors[i];
         const Matrix& steps = result_.curvature.steps;
-        const Matrix shifts =
-            steps * transposed(jacobian * steps) * without_limits(chi_square_.response(predictions.values, errors));
+        const Matrix shifts = steps * transposed(jacobian * steps) * chi_square_.response(predictions.values, errors);
         std::vector<double> sums(x_.size());
         for (std::size_t i = 0; i < sums.size(); ++i) {
             for (const double shift : shifts.row(i)) sums[i] += std::abs(shift);

@@ -1,5 +1,7 @@
 #include "study/chi_square.hpp"
 
+#include <cmath>
+
 #include "study/places.hpp"
 
 namespace pqscan::study {
@@ -55,12 +57,13 @@ Matrix ChiSquare::decorrelated(Matrix terms) const {
 std::vector<double> ChiSquare::residuals(std::span<const double> x, std::span<const double> predictions) const {
     std::vector<double> terms = deviations(predictions);
     for (std::size_t i = 0; i < priors_.size(); ++i) terms.push_back(priors_[i].errors_to(x[plan_.priors[i]]));
+    terms.resize(terms.size() + x.size());
     const Matrix column = decorrelated(as_column(terms));
     return {column.all().begin(), column.all().end()};
 }
 
 Matrix ChiSquare::weighted(std::span<const double> predictions, const Matrix& changes) const {
-    Matrix terms(predictions.size() + priors_.size(), changes.columns());
+    Matrix terms(predictions.size() + priors_.size() + plan_.parameters.size(), changes.columns());
     for (std::size_t i = 0; i < predictions.size(); ++i) {
         const double factor = weight(i, predictions[i]);
         for (std::size_t j = 0; j < changes.columns(); ++j) terms(i, j) = factor * changes(i, j);
@@ -72,12 +75,22 @@ Matrix ChiSquare::response(std::span<const double> predictions, const Matrix& ch
     return decorrelated(weighted(predictions, changes));
 }
 
-Matrix ChiSquare::jacobian(std::span<const double> x, std::span<const double> predictions, const Matrix& slopes) const {
-    Matrix terms = weighted(predictions, slopes);
+Matrix ChiSquare::jacobian(std::span<const double> x, std::span<const double> predictions,
+                           const Derivatives& derivatives) const {
+    Matrix terms = weighted(predictions, derivatives.first);
     for (std::size_t i = 0; i < priors_.size(); ++i) {
         terms(predictions.size() + i, plan_.priors[i]) = priors_[i].errors_per_unit(x[plan_.priors[i]]);
     }
-    return decorrelated(terms);
+    terms = decorrelated(terms);
+
+    // Least squares takes the curvature from first derivatives. Where a prediction turns round, as x^2 does at 0, they
+    // vanish and the curvature is in the second ones. Elsewhere those are the smaller part, and are left out.
+    const Matrix columns = transposed(terms);
+    const Matrix bends = transposed(as_column(residuals(x, predictions))) * response(predictions, derivatives.second);
+    for (std::size_t j = 0; j < x.size(); ++j) {
+        terms(terms.rows() - x.size() + j, j) = std::sqrt(std::max(0.0, bends(0, j) - squared_norm(columns.row(j))));
+    }
+    return terms;
 }
 
 }  // namespace pqscan::study

@@ -28,13 +28,19 @@ struct FitPlan {
     [[nodiscard]] std::size_t measurements() const;
 };
 
-/// chi2 as a sum of squares, given the fitted parameters x and the predictions there: the data's terms, then the
-/// priors.
+/// By each fitted parameter, in columns.
+struct Derivatives {
+    Matrix first;
+    Matrix second;
+};
+
+/// chi2 as a sum of squares, given the fitted parameters x and the predictions there. Its terms are those of the data,
+/// those of the priors, and for each parameter a zero whose row of the Jacobian holds what curvature the others miss.
 class ChiSquare {
 public:
     ChiSquare(const FitPlan& plan, const Point& centre);
 
-    /// Multiplies the errors of limits.
+    /// Multiplies the errors of limits. Infinity switches them off.
     double softness = 1;
 
     /// Each datum's (prediction - value) / error, before correlations.
@@ -42,9 +48,8 @@ public:
     [[nodiscard]] std::vector<double> residuals(std::span<const double> x, std::span<const double> predictions) const;
     /// How the residuals follow changes of the predictions, which are given in columns.
     [[nodiscard]] Matrix response(std::span<const double> predictions, const Matrix& changes) const;
-    /// `slopes` has the predictions' derivatives by x.
     [[nodiscard]] Matrix jacobian(std::span<const double> x, std::span<const double> predictions,
-                                  const Matrix& slopes) const;
+                                  const Derivatives& derivatives) const;
 
 private:
     /// One over the datum's error on the side of the prediction; 0 for a limit that holds.

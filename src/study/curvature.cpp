@@ -1,5 +1,6 @@
 #include "study/curvature.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace pqscan::study {
@@ -13,16 +14,24 @@ Matrix side_by_side(const std::vector<Matrix>& columns, std::size_t rows) {
     return matrix;
 }
 
+/// Whether a change of the residuals is real, given its square and that of its uncertainty.
+bool stands_out(double change, double noise) { return change > square(3) * noise; }
+
 }  // namespace
 
 Curvature curvature_of(const Matrix& jacobian, const Matrix& uncertainty) {
-    // Each parameter is measured in the error that it would have if the others were fixed, so units play no part.
     const std::size_t size = jacobian.columns();
+    // Each parameter is measured in the error that it would have if the others were fixed, so units play no part. One
+    // whose column is mere noise would spoil every axis, so it gets one of its own, with a negative eigenvalue.
     Matrix normal = transposed(jacobian) * jacobian;
-    std::vector<double> units(size);
-    for (std::size_t i = 0; i < size; ++i) units[i] = normal(i, i) > 0 ? 1 / std::sqrt(normal(i, i)) : 1;
+    std::vector<double> units(size, 1);
     for (std::size_t i = 0; i < size; ++i) {
-        for (std::size_t j = 0; j < size; ++j) normal(i, j) *= units[i] * units[j];
+        const bool matters = stands_out(normal(i, i), squared_norm(uncertainty.some_columns(i, 1).all()));
+        if (matters) units[i] = 1 / std::sqrt(normal(i, i));
+        for (std::size_t j = 0; j < size; ++j) {
+            if (j != i) normal(i, j) = normal(j, i) *= matters ? units[i] : 0;
+        }
+        normal(i, i) = matters ? 1 : -1 - static_cast<double>(i);
     }
     const Eigensystem axes = eigensystem(normal);
 
@@ -32,10 +41,11 @@ Curvature curvature_of(const Matrix& jacobian, const Matrix& uncertainty) {
         Matrix axis = axes.vectors.some_columns(k, 1);
         for (std::size_t i = 0; i < size; ++i) axis(i, 0) *= units[i];
         const double noise = uncertainty.rows() == 0 ? 0 : squared_norm((uncertainty * axis).all());
-        const bool is_flat = axes.values[k] <= std::max(1e-13, square(3) * noise);
+        const bool is_flat = axes.values[k] < 1e-13 || !stands_out(axes.values[k], noise);
+        const double negligible = std::clamp(10 * std::sqrt(noise), 1e-5, 1e-2);
         for (std::size_t i = 0; i < size; ++i) {
             if (!is_flat) axis(i, 0) /= std::sqrt(axes.values[k]);
-            if (is_flat && std::abs(axes.vectors(i, k)) < 1e-3) axis(i, 0) = 0;
+            if (is_flat && std::abs(axes.vectors(i, k)) < negligible) axis(i, 0) = 0;
         }
         (is_flat ? flat : steps).push_back(axis);
     }

@@ -50,20 +50,22 @@ Differences::Differences(const FitPlan& plan, const Point& centre, const Point& 
     }
 }
 
-Matrix Differences::slopes(std::span<const double> central, const Matrix& values,
-                           const std::vector<bool>& refused) const {
-    Matrix slopes(values.rows(), offsets_.size());
+Derivatives Differences::derivatives(std::span<const double> central, const Matrix& values,
+                                     const std::vector<bool>& refused) const {
+    Matrix first(values.rows(), offsets_.size());
+    Matrix second = first;
     for (std::size_t j = 0; j < offsets_.size(); ++j) {
         const auto [a, b] = offsets_[j];
         for (std::size_t i = 0; i < values.rows(); ++i) {
-            const double towards_a = (values(i, 2 * j) - central[i]) / a;
-            const double towards_b = (values(i, 2 * j + 1) - central[i]) / b;
-            slopes(i, j) = (b * towards_a - a * towards_b) / (b - a);
-            if (refused[2 * j]) slopes(i, j) = towards_b;
-            if (refused[2 * j + 1]) slopes(i, j) = towards_a;
+            double towards_a = (values(i, 2 * j) - central[i]) / a;
+            double towards_b = (values(i, 2 * j + 1) - central[i]) / b;
+            if (refused[2 * j]) towards_a = towards_b;
+            if (refused[2 * j + 1]) towards_b = towards_a;
+            first(i, j) = (b * towards_a - a * towards_b) / (b - a);
+            second(i, j) = 2 * (towards_b - towards_a) / (b - a);
         }
     }
-    return slopes;
+    return {first, second};
 }
 
 }  // namespace pqscan::study

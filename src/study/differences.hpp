@@ -19,9 +19,9 @@ public:
     [[nodiscard]] const std::vector<Point>& points() const { return points_; }
 
     /// A row of derivatives for each row of `values`, which has a column for each of points(). `central` is the column
-    /// at the point itself. If one of a parameter's two points is `refused` as unphysical, the other alone serves.
-    [[nodiscard]] Matrix slopes(std::span<const double> central, const Matrix& values,
-                                const std::vector<bool>& refused) const;
+    /// at the point itself. If one of a parameter's two points is `refused` as unphysical, the other gives the slope.
+    [[nodiscard]] Derivatives derivatives(std::span<const double> central, const Matrix& values,
+                                          const std::vector<bool>& refused) const;
 
 private:
     std::vector<Point> points_;

@@ -36,7 +36,7 @@ bool moves_freely(std::span<const double> slopes, const Matrix& flat) {
             change += slopes[i] * flat(i, k);
             parts += std::abs(slopes[i] * flat(i, k));
         }
-        if (std::abs(change) > 0.01 * parts) return true;
+        if (std::abs(change) > 0.03 * parts) return true;
     }
     return false;
 }
@@ -162,8 +162,8 @@ private:
             reasons.try_emplace(failure.channel, "a step beside the best fit failed: " + failure.reason);
         }
         context_.mark_incomplete(scan_point, central.failures, reasons);
-        write_errors(scan_point, differences.slopes(central.values.all(), beside.values, refused), best.curvature,
-                     scale);
+        write_errors(scan_point, differences.derivatives(central.values.all(), beside.values, refused).first,
+                     best.curvature, scale);
     }
 
     void write_errors(std::size_t scan_point, const Matrix& slopes, const Curvature& curvature, double scale) {

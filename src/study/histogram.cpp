@@ -23,19 +23,23 @@ Histogram::Histogram(std::span<const double> sorted_draws, std::size_t cells) : 
     }
 }
 
-std::size_t Histogram::cell_of(double x) const {
-    // Unlike std::lower_bound this has no branch to mispredict.
-    std::size_t cell = 0;
-    for (std::size_t step = counts_.size() / 2; step > 0; step /= 2)
-        cell += step * static_cast<std::size_t>(edges_[cell + step] < x);
-    return cell;
+std::vector<std::size_t> Histogram::cells_of(std::span<const double> values) const {
+    // All the binary searches take each step together, so that none waits for memory or mispredicts a branch.
+    std::vector<std::size_t> cells(values.size());
+    for (std::size_t step = counts_.size() / 2; step > 0; step /= 2) {
+        for (std::size_t i = 0; i < values.size(); ++i)
+            cells[i] += step * static_cast<std::size_t>(edges_[cells[i] + step] < values[i]);
+    }
+    return cells;
 }
 
 void Histogram::add(std::span<const double> draws, std::size_t first) {
-    for (std::size_t i = 0; i < draws.size(); ++i) ++counts_[cell_of(draws[i])][(first + i) % replicates];
-    const auto [least, greatest] = std::ranges::minmax(draws);
-    edges_.front() = std::min(edges_.front(), least);
-    edges_.back() = std::max(edges_.back(), greatest);
+    const std::vector<std::size_t> cells = cells_of(draws);
+    for (std::size_t i = 0; i < draws.size(); ++i) ++counts_[cells[i]][(first + i) % replicates];
+    for (const double draw : draws) {
+        if (draw < edges_.front()) edges_.front() = draw;
+        if (draw > edges_.back()) edges_.back() = draw;
+    }
 }
 
 double Histogram::interpolated(double probability, std::size_t reach) const {
@@ -57,7 +61,7 @@ double Histogram::interpolation_error(double probability) const {
 }
 
 std::array<double, replicates> Histogram::counts_up_to(double x) const {
-    const std::size_t last = cell_of(x);
+    const std::size_t last = cells_of({&x, 1}).front();
     const double width = edges_[last + 1] - edges_[last];
     std::array<double, replicates> counts{};
     for (std::size_t cell = 0; cell <= last; ++cell) {

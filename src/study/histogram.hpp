@@ -25,7 +25,7 @@ public:
     [[nodiscard]] std::array<double, replicates> counts_up_to(double x) const;
 
 private:
-    [[nodiscard]] std::size_t cell_of(double x) const;
+    [[nodiscard]] std::vector<std::size_t> cells_of(std::span<const double> values) const;
     /// Between the ends of the quantile's cell together with `reach` neighbours on each side.
     [[nodiscard]] double interpolated(double probability, std::size_t reach) const;
 

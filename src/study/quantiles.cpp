@@ -1,10 +1,12 @@
 #include "study/quantiles.hpp"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <bit>
-#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "study/moments.hpp"
 
@@ -12,7 +14,7 @@ namespace pqscan::study {
 namespace {
 
 std::vector<double> sorted(std::vector<double> draws) {
-    boost::sort::pdqsort_branchless(draws.begin(), draws.end());
+    hwy::Sorter()(draws.data(), draws.size(), hwy::SortAscending());
     return draws;
 }
 
@@ -83,7 +85,7 @@ void Quantiles::add(Entry& entry, std::span<const double> draws) const {
 
     // A cell takes about as much memory as eight draws.
     const std::vector<double> first_draws = std::exchange(entry.draws, {});
-    entry.histogram.emplace(sorted(first_draws), std::min<std::size_t>(4096, std::bit_floor(capacity_ / 8)));
+    entry.histogram.emplace(sorted(first_draws), std::min<std::size_t>(1024, std::bit_floor(capacity_ / 8)));
     entry.histogram->add(first_draws, 0);
     entry.histogram->add(draws.subspan(kept.size()), capacity_);
 }

@@ -193,6 +193,19 @@ TEST(Fit, AnUnconstrainedDirectionIsNamedEvenThroughNoise) {
     EXPECT_TRUE(near(result["fit_error"], {1, NAN}, 1e-9));
 }
 
+TEST(Fit, AParameterAtATurningPointOrLostInNoiseSpoilsNoOther) {
+    // chi2 = (1 + a^2 + b)^2 + b^2 is least at a = 0, b = -1/2, where half its second derivative by a is 1.
+    ToyJob job = fit_of({0, 1, 2}, {datum("y", -1, 1), datum("B", 0, 1)},
+                        [](Inputs x) { return x[0] * x[0] + x[1] + 1e-11 * std::sin(1e7 * x[2]); });
+    job.set(0, 1, 0, 0);
+    const MemorySink result = job.result();
+    EXPECT_NEAR(result["fit_value"][0], 0, 1e-3);
+    EXPECT_TRUE(near(result["chi2"], {0.5}, 1e-6));
+    EXPECT_TRUE(near(result["fit_error"], {1, std::sqrt(0.5), NAN}, 1e-2));
+    EXPECT_TRUE(near(result["fit_converged"], {1}));
+    EXPECT_LT(result["fit_iterations"][0], 30);
+}
+
 TEST(Fit, AMinimumThatCannotBeReachedIsReported) {
     ToyJob job = fit_of({0}, {datum("y", 5, 1)});
     job.toy->largest_sum = 2;
