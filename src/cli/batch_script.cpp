@@ -118,6 +118,8 @@ std::string batch_script(const study::Job& job, const RunOptions& run, const Slu
                                                             : "mpirun --bind-to none"}});
 }
 
+std::filesystem::path script_path(const std::filesystem::path& output) { return absolute(output).string() + ".sh"; }
+
 std::filesystem::path log_path(const std::filesystem::path& output) { return absolute(output).string() + ".log"; }
 
 std::string shell_words(const std::vector<std::string>& words) {

@@ -18,6 +18,8 @@ struct SlurmOptions {
 /// slurm/template.sh, filled in to run the job from the current folder. Throws InputError for what it cannot hold.
 std::string batch_script(const study::Job& job, const RunOptions& run, const SlurmOptions& slurm);
 
+/// Where `submit` keeps the first script for a result, and its log.
+std::filesystem::path script_path(const std::filesystem::path& output);
 std::filesystem::path log_path(const std::filesystem::path& output);
 
 /// The words as a shell reads them back unchanged.

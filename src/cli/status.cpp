@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/batch_script.hpp"
 #include "cli/commands.hpp"
 #include "cli/earlier_result.hpp"
 #include "farm/journal.hpp"
@@ -25,15 +26,20 @@ ExitStatus show_unfinished(const std::string& output, const farm::Status& status
     return stopped;
 }
 
+ExitStatus show_without_result(const std::string& output) {
+    if (exists(farm::journal_path(output))) {
+        fmt::print("{}: stopped, with a journal and no result. Run the same command to continue\n", output);
+    } else if (exists(script_path(output))) {
+        fmt::print("{}: submitted, and not begun; see squeue, and {}\n", output, log_path(output).string());
+    } else {
+        throw InputError({output}, "no run has begun this result; name the file that `pqscan run` writes");
+    }
+    return stopped;
+}
+
 ExitStatus show_status(const std::string& output) {
     if (const auto status = farm::read_status(output)) return show_unfinished(output, *status);
-    if (!std::filesystem::exists(output)) {
-        if (!exists(farm::journal_path(output))) {
-            throw InputError({output}, "no run has begun this result; name the file that `pqscan run` writes");
-        }
-        fmt::print("{}: stopped, with a journal and no result. Run the same command to continue\n", output);
-        return stopped;
-    }
+    if (!std::filesystem::exists(output)) return show_without_result(output);
     if (const std::int64_t failures = failed_items(store::Result(output)); failures > 0) {
         fmt::print("{}: finished, but {} items failed. Run the same command to try only those again\n", output,
                    failures);
@@ -52,7 +58,8 @@ void add_status(CLI::App& app, Program& program) {
     command->footer(
         "Examples:\n"
         "  pqscan status bc-d-pipi.h5\n\n"
-        "Exit status: 0 finished; 1 it failed, or some items did; 2 no such job; 75 running, stopped or killed.");
+        "Exit status: 0 finished; 1 it failed, or some items did; 2 no such job; 75 waiting, running, stopped or "
+        "killed.");
     command->callback([&program, output] { program.status = show_status(*output); });
 }
 

@@ -21,16 +21,31 @@ struct SubmitOptions {
 };
 
 /// Beside the result, and never over another script, which the user may have edited.
-std::filesystem::path save_script(const std::string& script, const std::filesystem::path& output) {
-    for (int number = 1;; ++number) {
-        std::filesystem::path path = absolute(output).string() + (number == 1 ? ".sh" : fmt::format(".{}.sh", number));
-        if (!exists(path) && !(std::ofstream(path) << script << std::flush)) {
-            throw InputError({path}, "cannot write the batch script");
+class SavedScript {
+public:
+    SavedScript(const std::string& script, const std::filesystem::path& output) : path_(script_path(output)) {
+        for (int number = 2; exists(path_); ++number) {
+            std::ifstream saved(path_);
+            if (is_regular_file(path_) && std::string(std::istreambuf_iterator<char>(saved), {}) == script) return;
+            path_ = script_path(output).replace_extension(fmt::format(".{}.sh", number));
         }
-        std::ifstream saved(path);
-        if (is_regular_file(path) && std::string(std::istreambuf_iterator<char>(saved), {}) == script) return path;
+        if (!(std::ofstream(path_) << script << std::flush)) throw InputError({path_}, "cannot write the batch script");
+        provisional_ = true;
     }
-}
+    SavedScript(const SavedScript&) = delete;
+    SavedScript& operator=(const SavedScript&) = delete;
+    /// `status` takes a script for a sign that the job was submitted.
+    ~SavedScript() {
+        if (std::error_code ignored; provisional_) remove(path_, ignored);
+    }
+
+    [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+    void keep() { provisional_ = false; }
+
+private:
+    std::filesystem::path path_;
+    bool provisional_ = false;
+};
 
 /// The job's id, which is empty if sbatch was told only to test the request.
 std::string call_sbatch(const std::filesystem::path& script, const std::vector<std::string>& passed_through) {
@@ -48,7 +63,7 @@ std::string call_sbatch(const std::filesystem::path& script, const std::vector<s
     if (WEXITSTATUS(ending) == command_not_found) {
         throw std::runtime_error("sbatch is not on PATH; submit from a login node, or see the script with --print");
     }
-    if (ending != 0) throw InputError({script}, "sbatch refused this script; nothing was submitted");
+    if (ending != 0) throw InputError("sbatch refused the job, so nothing was submitted; --print shows its script");
     return answer.substr(0, answer.find_first_of(";\n"));
 }
 
@@ -73,14 +88,15 @@ void submit(const Program& program, const SubmitOptions& options) {
     }
     farm::check_writable(output);
     farm::check_unclaimed(output);
-    const std::filesystem::path saved = save_script(script, output);
-    const std::string id = call_sbatch(saved, passed_through);
+    SavedScript saved(script, output);
+    const std::string id = call_sbatch(saved.path(), passed_through);
     if (id.empty()) return;
+    saved.keep();
 
     const auto names_log = [](const std::string& word) {
         return word.starts_with("-o") || word.starts_with("--output");
     };
-    fmt::print("submitted job {}\nscript  {}\nlog     {}\nresult  {}\n", id, saved.string(),
+    fmt::print("submitted job {}\nscript  {}\nlog     {}\nresult  {}\n", id, saved.path().string(),
                std::ranges::any_of(passed_through, names_log) ? "as given to sbatch" : log_path(output).string(),
                absolute(output).string());
 }

@@ -107,7 +107,11 @@ def test_what_sbatch_refuses_is_bad_input_and_an_edited_script_is_kept(pqscan, c
     write_workload(with_workloads(pqscan))
     edited = pqscan.write("job.h5.sh", "# mine\n")
     assert "invalid partition" in pqscan.refuses("submit", "job.toml", "--partition", "no", env=cluster.environment)
+    assert list(pqscan.folder.glob("*.sh")) == [edited]
+    job = submit(pqscan, cluster, "job.toml", "--", "--hold")
+    assert job["script"].endswith("job.h5.2.sh")
     assert edited.read_text() == "# mine\n"
+    assert "submitted, and not begun" in pqscan("status", "job.h5", status=75).stdout
 
 
 @pytest.mark.parametrize("name", ["bc-d-pipi-full", "bc-kpi-h", "bc-dsstar-ll"])
