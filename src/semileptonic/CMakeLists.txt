@@ -4,4 +4,5 @@ pqscan_library(semileptonic
         form_factors/z_expansion_model.cpp
         decay/amplitudes.cpp decay/bilinear.cpp decay/decay.cpp decay/observables.cpp decay/q2_rule.cpp
         decay/rare_decay_model.cpp decay/wilson.cpp decay/zeros.cpp
-    USES pqscan_model pqscan_numerics Boost::headers GSL::gsl)
+        perturbative/assembly.cpp perturbative/convolution.cpp perturbative/kernels.cpp perturbative/pqcd_model.cpp
+    USES pqscan_model pqscan_pqcd Boost::headers GSL::gsl)

@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <string>
 
+#include "numerics/powers.hpp"
 #include "semileptonic/inputs.hpp"
 
 namespace pqscan::semileptonic {
 
-constexpr double square(double x) { return x * x; }
+using numerics::square;
 
 /// D_s* or D_s.
 enum class Daughter { vector, pseudoscalar };

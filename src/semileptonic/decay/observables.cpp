@@ -38,7 +38,7 @@ Normalised normalise(const Moments& moments, const Reading& reading) {
     for (Angular* part : {&n.S, &n.A}) {
         for (double& coefficient : *part) coefficient *= inverse;
         if (!reading.lhcb_angles) continue;
-        // LHCb's theta_l is pi less that of Eq. 8, and its phi has the other sign.
+        // LHCb's theta_l is pi minus that of Eq. 8, and its phi has the other sign.
         for (const Coefficient i : {I4, I6s, I7, I9}) (*part)[i] = -(*part)[i];
     }
     n.FL = (3 * n.S[I1c] - n.S[I2c]) / 4;  // Eq. 15
@@ -156,6 +156,8 @@ void ObservableSet::enter(const Integrals& integrals, const Reading& reading, Ex
                           const Range& range, Row row) const {
     // Both rules share their rounding errors, which q2 - m^2 on a narrow peak makes this large.
     constexpr double rounding = 1e-10;
+    // What rounding leaves of a ratio that vanishes, as A7 does in the Standard Model.
+    constexpr double noise = 1e-14;
     const Normalised fine = normalise(integrals.fine, reading);
     const Normalised coarse = normalise(integrals.coarse, reading);
     const double per_width = extent == Extent::bin && range.to > range.from ? 1 / (range.to - range.from) : 1;
@@ -168,7 +170,8 @@ void ObservableSet::enter(const Integrals& integrals, const Reading& reading, Ex
         if (entry->kind == Kind::rate) {
             estimate = {value * per_width, (error + rounding * value) * per_width};
         } else if (std::isfinite(value) && (reading.leptons_seen || entry->kind == Kind::hadron_ratio)) {
-            estimate = value == 0 ? Estimate{0, error} : Estimate{value, error + rounding};
+            estimate =
+                std::abs(value) < noise ? Estimate{0, error < noise ? 0 : error} : Estimate{value, error + rounding};
         }
     }
 }

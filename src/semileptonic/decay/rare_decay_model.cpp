@@ -123,7 +123,13 @@ public:
         }
     }
 
-    /// `point` must be the centre but for its coefficients.
+    [[nodiscard]] Predictions predict(std::span<const Point> points) const {
+        Predictions predictions(model_.description().observables, request_, points.size());
+        for (std::size_t i = 0; i < points.size(); ++i) fill(points[i], i, predictions);
+        return predictions;
+    }
+
+private:
     void fill(const Point& point, std::size_t place, Predictions& predictions) const {
         Series series{};
         for (const auto& [parameter, a] : own_) series[a->form_factor][a->order] = point.parameters[parameter];
@@ -134,13 +140,6 @@ public:
         }
     }
 
-    [[nodiscard]] Predictions predict(std::span<const Point> points) const {
-        Predictions predictions(model_.description().observables, request_, points.size());
-        for (std::size_t i = 0; i < points.size(); ++i) fill(points[i], i, predictions);
-        return predictions;
-    }
-
-private:
     const Stage& model_;
     Request request_;
     std::vector<std::pair<std::size_t, const FreeCoefficient*>> own_;
@@ -151,7 +150,10 @@ private:
 class RareDecayModel : public Stage {
 public:
     RareDecayModel(const Config& config, Daughter daughter)
-        : Stage(config, describe_rare_decay(daughter), 5e-4), daughter_(daughter) {
+        : Stage(config, describe_rare_decay(daughter), 5e-4),
+          daughter_(daughter),
+          printed_coefficients_(daughter == Daughter::vector &&
+                                config.parameters[config.index_of("a0_A0")].source.ends_with("Table 11")) {
         for (const Daughter either : {Daughter::vector, Daughter::pseudoscalar}) {
             for (const FreeCoefficient& a : free_coefficients(either))
                 coefficients_.push_back(index().place_of(a.name));
@@ -163,6 +165,11 @@ public:
         static_cast<void>(ZExpansion(in, daughter_));
         if (in("q2_zero_from") >= in("q2_zero_to")) in.refuse("q2_zero_from", "must be below q2_zero_to");
         if (in("m_t") <= in("m_W")) in.refuse("m_t", "must be above m_W");
+        if (printed_coefficients_ && in.convention("z_form") == "bgl") {
+            in.refuse("a0_A0",
+                      "is from Table 11, which holds for z_form = paper only; for bgl, run the job "
+                      "bc-z-expansion-bgl and add parameters_from = \"bc-z-expansion-bgl.h5\"");
+        }
     }
 
     void evaluate(const Request& request, const Point& point, std::size_t channel, Row row) const override {
@@ -193,6 +200,7 @@ private:
     }
 
     Daughter daughter_;
+    bool printed_coefficients_;
     std::vector<std::size_t> coefficients_;
 };
 
