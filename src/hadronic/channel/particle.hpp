@@ -40,6 +40,11 @@ struct Component {
     bool operator==(const Component&) const = default;
 };
 
+struct ComponentLabel {
+    std::string name;
+    std::string latex;
+};
+
 struct PolarQuantity {
     Quantity modulus{{}, 1};
     /// In radians.
@@ -63,7 +68,7 @@ struct Particle {
     particles::MesonKind kind = particles::MesonKind::pseudoscalar;
     std::vector<Component> components;
     /// Those of a mixture; otherwise none.
-    std::vector<std::string> component_names;
+    std::vector<ComponentLabel> component_labels;
     Quantity mass;
     /// omega_D of a D meson's Gaussian in b.
     Quantity transverse_width;

@@ -40,15 +40,16 @@ public:
 
     [[nodiscard]] Particle particle(const Setting& own) const {
         const Setting table = inherited(own);
-        Particle particle{.name = own.key, .latex = text_in_latex(own.key), .where = own.where};
-        if (const Setting* latex = own.find("latex")) particle.latex = latex->as_text();
+        Particle particle{.name = own.key, .latex = latex_of(own), .where = own.where};
         if (const Setting* aliases = own.find("aliases")) {
             for (const Setting& alias : aliases->as_list()) particle.aliases.push_back(alias.as_text());
         }
         particle.kind = chosen<MesonKind>(table.at("type"), {"vector", "pseudoscalar"});
         particle.components = components(table);
         if (const Setting* mixture = table.find("mixture")) {
-            for (const Setting& part : mixture->as_table()) particle.component_names.push_back(part.key);
+            for (const Setting& part : mixture->as_table()) {
+                particle.component_labels.push_back({part.key, latex_of(table_named(part.key, part))});
+            }
         }
         if (particle.kind == MesonKind::pseudoscalar && particle.main_flavour().contains(particles::charm)) {
             particle.kind = MesonKind::charmed;
@@ -62,9 +63,11 @@ public:
     }
 
 private:
-    static std::string text_in_latex(const std::string& name) {
+    /// Without a label of its own a particle's name is set as plain text.
+    static std::string latex_of(const Setting& table) {
+        if (const Setting* label = table.find("latex")) return label->as_text();
         std::string latex;
-        for (const char letter : name) {
+        for (const char letter : table.key) {
             if (std::string_view("\\^~").find(letter) != std::string_view::npos) continue;
             if (std::string_view("_&%$#{}").find(letter) != std::string_view::npos) latex += '\\';
             latex += letter;

@@ -33,6 +33,7 @@ public:
     std::array<std::size_t, 2> components{};
 
     void add(double factor, CkmFactor ckm, Pieces pieces, Flow flow = Flow::A) {
+        if (factor == 0) return;
         for (const Piece& piece : pieces) {
             const Term wanted{ckm, piece.topology, piece.current, flow, components};
             auto term = std::ranges::find(terms_, identity_of(wanted), identity_of);

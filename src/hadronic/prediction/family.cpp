@@ -14,12 +14,12 @@ std::vector<Observable> observables() {
     using enum Extent;
     using enum Scale;
     return {
-        {"BR", whole, relative, "1", "\\mathcal{B}", "CP-averaged branching ratio"},
-        {"ACP", whole, absolute, "1", "A_{CP}", "direct CP asymmetry"},
+        {"BR", whole, relative, "", "\\mathcal{B}", "CP-averaged branching ratio"},
+        {"ACP", whole, absolute, "", "A_{CP}", "direct CP asymmetry"},
         {"dBR_domega", bin, relative, "1/GeV", "d\\mathcal{B}/d\\omega", "differential branching ratio"},
-        {"ACP_omega", bin, absolute, "1", "A_{CP}", "direct CP asymmetry per bin"},
-        {"BR_window", window, relative, "1", "\\mathcal{B}", "branching ratio per window"},
-        {"ACP_window", window, absolute, "1", "A_{CP}", "direct CP asymmetry per window"},
+        {"ACP_omega", bin, absolute, "", "A_{CP}", "direct CP asymmetry per bin"},
+        {"BR_window", window, relative, "", "\\mathcal{B}", "branching ratio per window"},
+        {"ACP_window", window, absolute, "", "A_{CP}", "direct CP asymmetry per window"},
     };
 }
 

@@ -11,9 +11,6 @@ namespace {
 using numerics::square;
 using Both = std::array<std::complex<double>, 2>;
 
-/// The relative error of one diagram from single precision and from the fits of the vector functions.
-constexpr double rounding_error = 3e-6;
-
 /// conj(a) b, without the library's checks for infinities.
 std::complex<double> overlap(std::complex<double> a, std::complex<double> b) {
     return {a.real() * b.real() + a.imag() * b.imag(), a.real() * b.imag() - a.imag() * b.real()};

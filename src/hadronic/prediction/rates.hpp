@@ -5,6 +5,9 @@
 
 namespace pqscan::hadronic {
 
+/// The relative error of one diagram from single precision and from the fits of the vector functions.
+constexpr double rounding_error = 3e-6;
+
 /// The amplitudes of B_c+ and of B_c- at each node.
 struct ConjugatePair {
     ConjugatePair() = default;

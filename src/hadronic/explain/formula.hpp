@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+
+#include "hadronic/channel/decay.hpp"
+
+namespace pqscan::hadronic {
+
+enum class Notation { text, latex };
+
+/// "V_ub* V_ud"
+std::string ckm_name(const CkmFactor& factor, Notation notation);
+
+/// The amplitude of the B_c+, with a line for each CKM factor and topology. In LaTeX it is an align* environment.
+std::string amplitude_formula(const Decay& decay, Notation notation);
+
+}  // namespace pqscan::hadronic
