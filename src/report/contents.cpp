@@ -241,6 +241,7 @@ std::vector<NamedRange> Contents::read_ranges(const std::string& axis) {
     const auto edges = result.numbers(axis + "_edges");
     const auto labels = axis == "window" ? texts(axis) : std::vector<std::string>(edges.size() / 2);
     std::vector<NamedRange> all;
+    all.reserve(labels.size());
     for (const auto& label : labels) all.push_back({{edges.at(2 * all.size()), edges.at(2 * all.size() + 1)}, label});
     return all;
 }

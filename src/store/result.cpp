@@ -79,12 +79,15 @@ struct Result::File {
         }
     }
 
-    [[nodiscard]] Handle open(const std::string& name) const {
-        return Handle{H5Dopen2(handle, name.c_str(), H5P_DEFAULT)};
+    /// The last dataset stays open, so that many small reads unpack each of its chunks once.
+    hid_t open(const std::string& name) {
+        if (name != open_name) open_dataset = Handle{H5Dopen2(handle, name.c_str(), H5P_DEFAULT)};
+        open_name = name;
+        return open_dataset;
     }
 
     template <class Value>
-    std::vector<Value> read(const Dataset& dataset, const study::Block& block, hid_t type) const {
+    std::vector<Value> read(const Dataset& dataset, const study::Block& block, hid_t type) {
         const hdf5::Selection selection{dataset.shape, block};
         std::vector<Value> values(selection.count);
         if (values.empty()) return values;
@@ -106,6 +109,8 @@ struct Result::File {
 
     std::filesystem::path path;
     Handle handle;
+    Handle open_dataset;
+    std::string open_name;
     study::Attributes attributes;
     std::vector<std::string> names;
     /// Filled as they are asked for.

@@ -19,8 +19,8 @@ bool same_range(const Range& a, const Range& b) {
 class Finder {
 public:
     explicit Finder(const Contents& contents) : contents_(contents), stored_(contents.names()) {
-        for (auto& quantity : contents.fit_statistics()) add(std::move(quantity));
-        for (auto& quantity : contents.fit_parameters()) add(std::move(quantity));
+        for (const auto& quantity : contents.fit_statistics()) add(quantity);
+ for (const auto& quantity : contents.fit_parameters()) add(quantity);
         if (contents.study == "fit") add_fit_figures();
     }
 
@@ -35,7 +35,7 @@ public:
     }
 
 private:
-    void add(Quantity quantity) { loaded_.try_emplace(std::string{quantity.name}, std::move(quantity)); }
+    void add(const Quantity& quantity) { loaded_.emplace(quantity.name, quantity); }
 
     void add_figure(const std::string& name, const Text& symbol, double value) {
         add({.name = name, .symbol = symbol, .values = {value}, .statuses = loaded_.at("chi2").statuses});

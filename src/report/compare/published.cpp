@@ -86,7 +86,7 @@ void check_scalings(const std::vector<Published>& all) {
 }  // namespace
 
 std::string Published::label() const {
-    const std::string name = channel.empty() ? observable : observable + "." + channel;
+    std::string name = channel.empty() ? observable : observable + "." + channel;
     if (!range) return name;
     return range->from == range->to ? fmt::format("{}[{:g}]", name, range->from)
                                     : fmt::format("{}[{:g},{:g}]", name, range->from, range->to);

@@ -37,7 +37,7 @@ Json to_json(const Record& record) {
     for (const auto& field : record) {
         Json& slot = field.group.empty() ? object[field.name] : object[field.group][field.name];
         std::visit([&](const auto& value) { slot = value; }, field.value);
-        if (slot == "") slot = nullptr;
+        if (slot.is_string() && slot.get_ref<const std::string&>().empty()) slot = nullptr;
         if (slot.is_number_float() && slot == 0.0) slot = 0.0;
     }
     return object;
