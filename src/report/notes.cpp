@@ -42,23 +42,25 @@ Text source_text(const Contents& contents, const std::string& name, const std::s
         const bool bare = kind == "conventions" || scanned || names.size() > most_values;
         inputs.push_back(bare ? Text{input} : input_text(contents.input(input)));
     }
-    if (kind == "together" && names == std::vector{name}) return inputs.front();
+    
     std::string manner = names.size() > 1 ? ", together" : "";
     if (kind == "corners") manner = ", every corner";
     if (kind == "correlated") manner = ", correlated";
     if (kind == "conventions") manner = ", other choices";
     if (names.size() > most_names)
         inputs = {fmt::format("{} inputs from {} to {}", names.size(), names.front(), names.back())};
-    return name + ": " + join(inputs) + manner;
+    return (names.front() == name ? "" : name + ": ") + join(inputs) + manner;
 }
 
 Note failures_note(const Contents& contents) {
     const Failures failures = contents.failures(failures_named);
     Note note{"Failed"};
     for (const auto& failure : failures.first) {
+        const auto words = split(Text{failure.reason}.plain, " ");
+        const std::string reason = join({words.begin(), words.end()}, " ").plain;
         const std::string point = contents.scan_parameters.empty() ? "" : fmt::format(", point {}", failure.point);
         note.items.emplace_back(
-            fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, failure.reason));
+            fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, reason));
     }
     if (failures.count > failures_named) {
         note.items.emplace_back(
@@ -129,7 +131,12 @@ Note derived_note(const Contents& contents, const std::vector<std::string>& name
 std::vector<Note> closing_notes(const Contents& contents) {
     Note conventions{"Conventions", {}, Note::Layout::list};
     for (const auto& [name, value] : contents.conventions()) conventions.items.push_back(Text{name} + " = " + value);
-    return {conventions, list_note(contents, "Notes", "notes"), list_note(contents, "Warnings", "warnings"),
+    // The warnings end with the first failures, which have a note of their own.
+    Note warnings = list_note(contents, "Warnings", "warnings");
+    std::erase_if(warnings.items, [](const Text& warning) {
+        return warning.plain.find(") failed: ") != std::string::npos || warning.plain.starts_with("further failed items");
+    });
+    return {conventions, list_note(contents, "Notes", "notes"), warnings,
             failures_note(contents), list_note(contents, "Please cite", "citations")};
 }
 

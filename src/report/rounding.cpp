@@ -68,7 +68,9 @@ int power_of_ten(const Measurement& measurement) {
     const double size = size_of(measurement);
     if (size == 0) return 0;
     const int first = first_place(size);
-    return first >= -2 && first <= 3 && last_place(measurement) <= 0 ? 0 : first;
+    const int last = last_place(measurement);
+    // As they are: from 0.1 to 9999, and the likes of 0.048.
+    return first <= 3 && last <= 0 && (first >= -1 || last >= -3) ? 0 : first;
 }
 
 std::optional<int> common_power(std::span<const Measurement> measurements) {

@@ -118,6 +118,17 @@ TEST(Documents, SplitWideTablesEvenlyAndRepeatTheirKeys) {
     EXPECT_THAT(split_columns({10, 200}, 1, 120), ElementsAre(ElementsAre(0, 1)));
 }
 
+TEST(Documents, StackErrorsBeforeTheySplitATable) {
+    Table table{"BR", {{"channel"}}, 1, {{Text{"a"}}}};
+    for (int source = 0; source < 12; ++source) {
+        table.columns.push_back({"s", true});
+        table.rows[0].push_back(errors_cell({0.33, 0.15}, {-2}, Sides::both));
+    }
+    std::ostringstream out;
+    render_text(out, {.tables = {table}});
+    EXPECT_THAT(out.str(), ::testing::ContainsRegex("─\na( +\\+0.33){12}\n( +-0.15){12}\n$"));
+}
+
 std::vector<Published> published(const std::string& rows) {
     return read_published("where,channel,observable,value,source,plus,minus\n" + rows, "paper.csv");
 }
@@ -165,7 +176,7 @@ TEST(Sums, OfTheHadronicPapersFailInTwoPlaces) {
         EXPECT_EQ(totals, 0);
         return labels;
     };
-    EXPECT_THAT(faulty("bc-d-pipi", 9), ElementsAre("Table 2 BR.D0_rho", "Eq. 36 two_body_Ds_rho1700"));
+    EXPECT_THAT(faulty("bc-d-pipi", 9), ElementsAre("Table 2 BR.D0_rho", "Eq. 36 BR2_Ds_1700"));
     EXPECT_THAT(faulty("bc-kpi-h", 3), IsEmpty());
 }
 

@@ -55,15 +55,18 @@ Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
     };
     const std::string up = side("+", plus, " ");
     const std::string down = side("-", minus, " ");
-    return math_cell(
-        sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
+    Cell cell = math_cell(sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
         fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
+    cell.two_sided = sides == Sides::both;
+    return cell;
 }
 
 Cell beside(const Cell& value, const Cell& errors) {
     auto parts = value.parts;
     parts.insert(parts.end(), errors.parts.begin(), errors.parts.end());
-    return math_cell(parts, formula_of(value) + formula_of(errors));
+    Cell cell = math_cell(parts, formula_of(value) + formula_of(errors));
+    cell.two_sided = errors.two_sided;
+    return cell;
 }
 
 Cell measurement_cell(const Measurement& measurement, Notation notation, Sides sides) {

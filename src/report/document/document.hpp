@@ -17,6 +17,8 @@ struct Cell {
     /// On a screen each part, such as a value and its two errors, is aligned with those above and below it.
     std::vector<std::string> parts;
     std::string latex;
+    /// Whether the last two parts are an upper and a lower error, which may stand one above the other.
+    bool two_sided = false;
 };
 
 struct Column {

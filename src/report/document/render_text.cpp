@@ -86,30 +86,63 @@ void put_notes(std::ostream& out, const std::vector<Note>& notes) {
     }
 }
 
-void put_table(std::ostream& out, const Table& table) {
-    std::vector<Lines> columns;
-    std::vector<std::size_t> widths;
-    for (std::size_t column = 0; column < table.columns.size(); ++column) {
-        columns.push_back(align_column(table, column));
-        widths.push_back(width_of(columns.back().front()));
+/// A table in lines of text, and in the pieces that fit the screen.
+struct ScreenTable {
+    ScreenTable(const Table& table, std::size_t between) : gap(between) {
+        std::vector<std::size_t> widths;
+        for (std::size_t column = 0; column < table.columns.size(); ++column) {
+            columns.push_back(align_column(table, column));
+            widths.push_back(width_of(columns.back().front()) + gap);
+        }
+        pieces = split_columns(widths, table.keys, screen_width + gap);
     }
-    // A narrower gap is better than a split table.
-    std::size_t gap = column_gap;
-    const auto pieces_with = [&](std::size_t between) {
-        auto spaced = widths;
-        for (auto& width : spaced) width += between;
-        return split_columns(spaced, table.keys, screen_width + between);
-    };
-    if (pieces_with(gap - 1).size() < pieces_with(gap).size()) --gap;
 
-    const auto pieces = pieces_with(gap);
-    for (const auto& piece : pieces) {
+    std::size_t gap;
+    std::vector<Lines> columns;
+    std::vector<std::vector<std::size_t>> pieces;
+};
+
+/// With each lower error below its upper one, as in print.
+Table stacked(Table table) {
+    std::vector<Cells> rows;
+    for (auto& upper : table.rows) {
+        Cells lower(upper.size());
+        for (std::size_t column = 0; column < upper.size(); ++column) {
+            if (!upper[column].two_sided) continue;
+            auto& parts = upper[column].parts;
+            lower[column].parts.resize(parts.size() - 2);
+            lower[column].parts.push_back(parts.back());
+            parts.pop_back();
+        }
+        rows.push_back(upper);
+        if (std::any_of(upper.begin(), upper.end(), [](const Cell& cell) { return cell.two_sided; })) rows.push_back(lower);
+    }
+    table.rows = rows;
+    return table;
+}
+
+/// A narrower gap, and then stacked errors, are better than a split table.
+ScreenTable fit_screen(const Table& table) {
+    ScreenTable best{table, column_gap};
+    const auto consider = [&](const Table& form, std::size_t gap) {
+        if (ScreenTable other{form, gap}; other.pieces.size() < best.pieces.size()) best = std::move(other);
+    };
+    if (best.pieces.size() > 1) consider(table, column_gap - 1);
+    if (best.pieces.size() > 1) consider(stacked(table), column_gap);
+    if (best.pieces.size() > 1) consider(stacked(table), column_gap - 1);
+    return best;
+}
+
+void put_table(std::ostream& out, const Table& table) {
+    const ScreenTable fitted = fit_screen(table);
+    for (const auto& piece : fitted.pieces) {
         out << '\n';
-        put_paragraph(out, table.caption.plain + (&piece == pieces.data() ? "" : " (continued)"));
-        for (std::size_t row = 0; row <= table.rows.size(); ++row) {
+        put_paragraph(out, table.caption.plain + (&piece == fitted.pieces.data() ? "" : " (continued)"));
+        for (std::size_t row = 0; row < fitted.columns.front().size(); ++row) {
             std::string line;
-            for (const std::size_t column : piece)
-                line += std::string(line.empty() ? 0 : gap, ' ') + columns[column][row];
+            for (const std::size_t column : piece) {
+                line += std::string(line.empty() ? 0 : fitted.gap, ' ') + fitted.columns[column][row];
+            }
             put_line(out, line);
             if (row > 0) continue;
             for (std::size_t count = width_of(line); count > 0; --count) out << "─";

@@ -45,6 +45,7 @@ Text Text::symbol(std::string_view name, const std::string& formula) {
 }
 
 Text Text::unit(std::string_view unit, int power) {
+    if (unit == "1") unit = "";
     if (power == 0) return with_exponents(unit);
     const Text factor = symbol("10" + superscript(power), fmt::format("10^{{{}}}", power));
     if (unit.starts_with("1/")) return factor + with_exponents(unit.substr(1));
