@@ -66,11 +66,12 @@ void prepare_draws(Context& context, const std::vector<std::size_t>& parameters,
 
     Region region = scan_region(job);
     include_distributions(region, job, parameters);
-    context.begin(0, 1, scan_size(job) * (count + 1));
+    context.begin(0, 0, 1);
     context.evaluate.fix_rule(region);
 }
 
 Values run_central(Context& context, std::size_t scan_point) {
+    context.begin(scan_point + 1, 0, scan_size(context.job));
     const std::vector<Point> centre{centre_at(context.job, scan_point)};
     Values values = context.evaluate(centre);
     context.output.write_variations({scan_point}, centre, values);

@@ -32,7 +32,8 @@ void check_drawn(const Job& job, const std::vector<std::size_t>& parameters, std
 /// What a study of draws does first: it records and judges the inputs, and has the model choose its rule.
 void prepare_draws(Context& context, const std::vector<std::size_t>& parameters, std::size_t count);
 
-/// Computes and writes the central values at a point of the scan.
+/// Computes and writes the central values at a point of the scan. They come after its draws, so that a job's first
+/// round is a fair share of its work.
 Values run_central(Context& context, std::size_t scan_point);
 
 }  // namespace pqscan::study

@@ -18,7 +18,7 @@ void check(const Job& job);
 /// How many (channel, bin, variation) items the job asks for. For a fit, those of one step.
 std::size_t count_items(const Job& job);
 
-/// Told before each batch which part of the job, from 0 to 1, the batch is.
+/// Told before each batch which part of the job, from 0 to 1, the batch is. Preparation is an empty part.
 using Stage = std::function<void(double from, double to)>;
 
 /// Runs a checked job and writes every axis and array, and the attributes that follow from the job.

@@ -47,12 +47,11 @@ public:
 
     /// Returns how many draws were unphysical at first.
     std::size_t run() {
-        begin(0, 1);
-        const Values central = run_central(context_, scan_point_);
         const std::size_t batch = context_.evaluate.batch_size();
         for (std::size_t first = 0; first < sample_.count; first += batch)
             run_batch(first, std::min(batch, sample_.count - first));
 
+        const Values central = run_central(context_, scan_point_);
         const Matrix spreads = moments_.write(context_.output, scan_point_);
         const Quantiles::Result quantiles = quantiles_.result();
         context_.output.write(quantile_of_draws, {scan_point_}, quantiles.values);
@@ -64,10 +63,6 @@ public:
     }
 
 private:
-    void begin(std::size_t first, std::size_t count) const {
-        context_.begin(scan_point_ * (sample_.count + 1) + first, count, scan_size(job_) * (sample_.count + 1));
-    }
-
     /// Replacing what the model refuses cuts the distribution to the physical region, as a parameter's range does.
     void draw(std::size_t index, std::span<double> unit, Point& point) {
         constexpr std::size_t most_attempts = 1000;
@@ -85,7 +80,7 @@ private:
     }
 
     void run_batch(std::size_t first, std::size_t count) {
-        begin(1 + first, count);
+        context_.begin(scan_point_ * sample_.count + first, count, scan_size(job_) * sample_.count);
         points_.resize(count, centre_);
         std::vector<double> unit(sample_.parameters.size());
         for (std::size_t i = 0; i < count; ++i) draw(first + i, unit, points_[i]);

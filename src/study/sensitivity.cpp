@@ -82,11 +82,10 @@ public:
           changes_(context.layout.size() * groups_.size()) {}
 
     void run() {
-        begin(0, 1);
-        const Values central = run_central(context_, scan_point_);
         const std::size_t batch = std::bit_floor(std::max<std::size_t>(1, context_.evaluate.batch_size() / width_));
         for (std::size_t first = 0; first < count_; first += batch) run_batch(first, std::min(batch, count_ - first));
 
+        const Values central = run_central(context_, scan_point_);
         const Matrix spreads = moments_.write(context_.output, scan_point_);
         write(first_order, first_order_error, first_order_index);
         write(total_order, total_order_error, total_index);
@@ -95,10 +94,6 @@ public:
     }
 
 private:
-    void begin(std::size_t first, std::size_t count) const {
-        context_.begin(scan_point_ * (count_ + 1) + first, count, scan_size(job_) * (count_ + 1));
-    }
-
     void draw(std::size_t index, std::span<Point> points) {
         cube_.point(index, unit_);
         inputs_.draw(std::span(unit_).first(unit_.size() / 2), points[0]);
@@ -111,7 +106,7 @@ private:
     }
 
     void run_batch(std::size_t first, std::size_t count) {
-        begin(1 + first, count);
+        context_.begin(scan_point_ * count_ + first, count, scan_size(job_) * count_);
         points_.resize(count * width_, centre_);
         for (std::size_t i = 0; i < count; ++i) draw(first + i, std::span(points_).subspan(i * width_, width_));
         const Values values = context_.evaluate.where_physical(points_);

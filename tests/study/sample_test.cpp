@@ -159,7 +159,8 @@ TEST(Sample, ALongerSampleRepeatsTheDrawsTasksAndRegionOfAShorterOne) {
 
         EXPECT_TRUE(std::equal(first.begin(), first.end(), second.begin()));
         EXPECT_EQ(std::set(second.begin(), second.end()).size(), second.size());
-        for (std::size_t round = 0; round < few.rounds.size(); ++round) {
+        ASSERT_EQ(few.rounds.size(), 3);
+        for (std::size_t round = 0; round < 3; ++round) {
             for (std::size_t i = 0; i < few.rounds[round].size(); ++i)
                 EXPECT_TRUE(few.rounds[round][i].content == many.rounds[round][i].content);
         }
