@@ -6,29 +6,11 @@
 #include <cmath>
 
 #include "farm/progress.hpp"
-#include "farm/round.hpp"
-#include "farm/stop.hpp"
+#include "farm/trial.hpp"
 #include "study/run.hpp"
 
 namespace pqscan::cli {
 namespace {
-
-/// Notes what the first round asks for, and ends the study there: a model can go on with real outcomes only.
-struct FirstRound final : Farm {
-    std::vector<Outcome> run(std::span<const Task> asked) override {
-        if (asked.empty()) return {};
-        for (const std::size_t id : farm::Round(asked).distinct) {
-            ++tasks;
-            seconds += asked[id].seconds;
-            longest = std::max(longest, asked[id].seconds);
-        }
-        throw farm::Stopped("this is a dry run");
-    }
-
-    std::size_t tasks = 0;
-    double seconds = 0;
-    double longest = 0;
-};
 
 struct DiscardingSink final : study::Sink {
     void set_attribute(const std::string&, const study::Attribute&) override {}
@@ -48,46 +30,69 @@ double peak_bytes() {
 
 std::string megabytes_text(double bytes) { return fmt::format("{:.0f} MB", 10 * std::ceil(bytes / 1e7)); }
 
+/// Whether the trial came to the job's end.
+bool try_out(const study::Job& job, farm::Trial& trial) {
+    DiscardingSink sink;
+    try {
+        study::run(job, trial, sink, [&](double from, double to) { trial.begin_stage(from, to); });
+        return true;
+    } catch (const farm::Stopped&) {
+        return false;
+    }
+}
+
+std::string work_text(const farm::Trial& trial, bool complete) {
+    const auto [tasks, seconds] = trial.so_far();
+    if (complete) {
+        return fmt::format("tasks      {:.0f}, in {} rounds\ncore time  {}, measured\n", tasks, trial.rounds(),
+                           farm::duration_text(seconds));
+    }
+    std::string text =
+        fmt::format("tasks      {:.0f} up to round {}\ncore time  {} up to round {}, {}; {} for the longest task\n",
+                    tasks, trial.rounds(), farm::duration_text(seconds), trial.rounds(),
+                    trial.has_measured() ? "scaled from a trial" : "by the model's guess",
+                    farm::duration_text(trial.longest_task()));
+    if (const farm::Trial::Forecast whole = trial.whole_job();
+        whole.tasks > tasks || whole.core_seconds > 1.01 * seconds) {
+        text += fmt::format("whole job  {:.0f} tasks and {} of core time, if the other points cost the same\n",
+                            whole.tasks, farm::duration_text(whole.core_seconds));
+    }
+    return text;
+}
+
 }  // namespace
 
 std::string estimate_needs(const study::Job& job) {
+    constexpr double trial_seconds = 2;
     constexpr double bytes_for_mpi_and_threads = 40e6;
     constexpr double bytes_per_journal_entry = 64;
     // As an outcome, as a prediction, and on its way to the file.
-    constexpr double copies_of_an_estimate = 4;
-    // Studies work in batches, which bound what they hold.
-    constexpr double most_bytes_of_estimates = 500e6;
+    constexpr double bytes_per_value = 64;
+    // Studies work in batches, which bound the values that they hold.
+    constexpr double most_bytes_of_values = 150e6;
 
     const double worker_bytes = peak_bytes() + bytes_for_mpi_and_threads;
-    FirstRound round;
-    DiscardingSink sink;
-    double share = 1;
-    try {
-        study::run(job, round, sink, [&](double from, double to) { share = to > from ? to - from : 1; });
-    } catch (const farm::Stopped&) {
-    }
+    // A user's program may do anything, and a dry run must not.
+    const bool is_users_program = job.config.settings.find("command") != nullptr;
+    farm::Trial trial(job.model, is_users_program ? 0 : trial_seconds);
+    const bool complete = try_out(job, trial);
 
     const std::size_t items = study::count_items(job);
-    const double estimates = static_cast<double>(items) * job.model->description().observables.size();
+    const double values = static_cast<double>(items) * job.model->description().observables.size();
     const double master_bytes = peak_bytes() + bytes_for_mpi_and_threads +
-                                bytes_per_journal_entry * round.tasks / share +
-                                std::min(estimates * sizeof(Estimate) * copies_of_an_estimate, most_bytes_of_estimates);
+                                bytes_per_journal_entry * trial.whole_job().tasks +
+                                (complete ? 0 : std::min(values * bytes_per_value, most_bytes_of_values));
     const bool fit = std::holds_alternative<study::Fit>(job.study);
 
     std::string text =
         fmt::format("job        {}\nitems      {}{}\n", job.name, items, fit ? " in each step of the fit" : "");
-    text += fmt::format("tasks      {} in the first round\n", round.tasks);
-    text += fmt::format("core time  {} for the first round, and {} for its longest task, by the model's guess\n",
-                        farm::duration_text(round.seconds), farm::duration_text(round.longest));
-    if (share < 1) {
-        text += fmt::format(
-            "           {} and {:.0f} tasks for the whole job at that rate; far less if the model shares work "
-            "between points\n",
-            farm::duration_text(round.seconds / share), round.tasks / share);
+    text += work_text(trial, complete);
+    text += fmt::format("memory     about {} on rank 0 and {} on each other rank{}\n", megabytes_text(master_bytes),
+                        megabytes_text(worker_bytes), is_users_program ? ", and what the program needs" : "");
+    if (!complete && (fit || !is_users_program)) {
+        text += "Later rounds that depend on results, as those that refine an integral or step a fit, come on top.\n";
     }
-    text += fmt::format("memory     about {} on rank 0 and {} on each other rank, without what a task itself needs\n",
-                        megabytes_text(master_bytes), megabytes_text(worker_bytes));
-    return text + "Rounds that depend on results, as those that refine an integral or step a fit, come on top.\n";
+    return text;
 }
 
 }  // namespace pqscan::cli

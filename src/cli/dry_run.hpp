@@ -4,7 +4,7 @@
 
 namespace pqscan::cli {
 
-/// What a checked job will need, as far as that is known before anything is computed.
+/// What a checked job will need, as far as a short trial tells. It writes nothing, and starts no program.
 std::string estimate_needs(const study::Job& job);
 
 }  // namespace pqscan::cli

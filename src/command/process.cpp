@@ -128,9 +128,11 @@ public:
     }
 
 private:
-    /// fork() would copy the page tables of a large rank 0 for every item.
+    /// fork() would copy the page tables of a large rank 0 for every item, and with posix_spawn() the program would
+    /// run before the reaper knows of it.
     [[gnu::noinline]] static pid_t spawn(const Launch& launch, const Reaper& reaper) {
-        const pid_t process = vfork();
+        const pid_t process = vfork();  // NOLINT(clang-analyzer-security.insecureAPI.vfork)
+        // NOLINTNEXTLINE(clang-analyzer-unix.Vfork)
         if (process == 0) become_program(launch, reaper);
         return process;
     }

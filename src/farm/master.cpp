@@ -55,7 +55,7 @@ std::vector<Outcome> Master::run(std::span<const Task> tasks) {
         journal_.sync();
         throw;
     }
-    for (const auto& [copy, original] : round.copies) outcomes[copy] = outcomes[original];
+    round.fill_copies(outcomes);
     return outcomes;
 }
 

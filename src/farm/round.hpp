@@ -29,6 +29,11 @@ struct Round {
         }
     }
 
+    /// Completes the outcomes, given those of the distinct tasks.
+    void fill_copies(std::vector<Outcome>& outcomes) const {
+        for (const auto& [copy, original] : copies) outcomes[copy] = outcomes[original];
+    }
+
     std::vector<Hash> hashes;
     /// The first task with each content.
     std::vector<std::size_t> distinct;

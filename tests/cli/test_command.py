@@ -113,6 +113,15 @@ def test_a_fault_fails_its_item_only_and_a_rerun_retries_only_that(pqscan, fault
     assert dataset(pqscan, "y_total_plus").tolist() == [1]
 
 
+def test_a_dry_run_goes_by_the_typical_time_and_starts_nothing(pqscan):
+    sample = "[parameters]\nx = { value = 2, error = 1 }\n[sample]\ncount = 599\n"
+    write_job(pqscan, 'echo $1 >> "$2/starts"', 'typical_time = "1m"', rest=sample)
+    assert "600 tasks and 10h0" in pqscan("run", "job.toml", "--dry-run").stdout
+    write_job(pqscan, 'echo $1 >> "$2/starts"', 'typical_time = "1m"')
+    assert "core time  3m0" in pqscan("submit", "job.toml", "--dry-run").stdout
+    assert starts(pqscan) == []
+
+
 def test_a_passing_fault_is_retried(pqscan):
     write_job(pqscan, 'mkdir "$2/tried-$1" && exit 1; echo y $1')
     pqscan("run", "job.toml")

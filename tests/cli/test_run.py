@@ -169,10 +169,14 @@ def test_an_error_in_gsl_fails_its_item_only(workload):
         assert str(result["K0_total_minus"][0]) == "nan"
 
 
-def test_a_dry_run_counts_and_writes_nothing(workload):
-    write_workload(workload, tasks=60_000, sleep=100)
+def test_a_dry_run_measures_a_short_job_and_scales_a_long_one_and_writes_nothing(workload):
+    write_workload(workload, tasks=5, rounds=3)
     text = workload("run", "job.toml", "--dry-run").stdout
-    assert re.search(r"items +1\ntasks +60000 in the first round\ncore time +1m00s .*\nmemory +about \d+ MB", text)
+    assert re.search(r"items +1\ntasks +15, in 3 rounds\ncore time +\S+, measured\nmemory +about \d+ MB", text)
+    # The model guesses a hundredth of the true time.
+    write_workload(workload, tasks=40_000, sleep=0.1)
+    text = workload("run", "job.toml", "--dry-run").stdout
+    assert re.search(r"tasks +40000 up to round 1\ncore time +\dh\d\dm up to round 1, scaled from a trial", text)
     assert [path.name for path in workload.folder.iterdir()] == ["job.toml"]
     assert "no run has begun" in workload.refuses("status", "job.h5")
 

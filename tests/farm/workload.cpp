@@ -54,9 +54,9 @@ public:
     [[nodiscard]] std::vector<double> compute(std::span<const double> content,
                                               const std::stop_token& stop) const override {
         constexpr double longest_nap = 0.05;
-        for (double left = sleep_; left > 0; left -= longest_nap) {
+        for (int nap = 0; nap * longest_nap < sleep_; ++nap) {
             if (stop.stop_requested() && !deaf_) throw std::runtime_error("interrupted");
-            std::this_thread::sleep_for(farm::Seconds(std::min(left, longest_nap)));
+            std::this_thread::sleep_for(farm::Seconds(std::min(sleep_ - nap * longest_nap, longest_nap)));
         }
         double value = content[0] + content[1];
         for (std::size_t step = 0; step < spin_; ++step) value = std::sqrt(value * value + 1);
