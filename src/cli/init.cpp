@@ -8,7 +8,8 @@ namespace pqscan::cli {
 
 void add_init(CLI::App& app, Program& program) {
     CLI::App* command = app.add_subcommand("init", "Print a commented job file to start from");
-    const CLI::Option* config = command->add_option("CONFIG")->description("A built-in name or a TOML file")->required();
+    const CLI::Option* config =
+        command->add_option("CONFIG")->description("A built-in name or a TOML file")->required();
     command->footer(
         "Example:\n"
         "  pqscan init bc-d-pipi > mine.toml\n"

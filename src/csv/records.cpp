@@ -85,9 +85,13 @@ std::vector<Record> split_records(std::string_view text, const std::string& file
         throw InputError({file}, "this is not UTF-8 text (perhaps UTF-16 or a workbook); save it as \"CSV UTF-8\"");
     }
     if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    const char separator = std::ranges::max({';', '\t', ',', ' '}, {}, [&](char candidate) {
-        return score(split_at(candidate, text.substr(0, trial_bytes), file));
-    });
+    char separator = ';';
+    std::size_t best = 0;
+    for (const char candidate : {';', '\t', ',', ' '}) {
+        const std::size_t reached = score(split_at(candidate, text.substr(0, trial_bytes), file));
+        if (reached > best) separator = candidate;
+        best = std::max(best, reached);
+    }
     return split_at(separator, text, file);
 }
 

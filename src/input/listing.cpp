@@ -37,7 +37,8 @@ std::string title_of(const Source& source) {
     const Setting settings = parse_toml(source.text, source.path.string());
     if (const Setting* title = settings.find("title")) return title->as_text();
     const Setting* config = settings.find("config");
-    return config != nullptr ? title_of(find_toml(config->as_text(), source, config->where, {"configs"}, "config")) : "";
+    return config != nullptr ? title_of(find_toml(config->as_text(), source, config->where, {"configs"}, "config"))
+                             : "";
 }
 
 std::vector<Names> titled_files(const std::string& folder) {
@@ -69,8 +70,9 @@ std::vector<Names> parameter_rows(const study::Job& job) {
     std::vector<Names> rows;
     for (std::size_t i = 0; i < job.config.parameters.size(); ++i) {
         const Parameter& parameter = job.config.parameters[i];
-        rows.push_back({parameter.name, fmt::format("{:.10g}", parameter.value), error_text(parameter, job.distributions[i]),
-                        parameter.unit, range_text(parameter), parameter.source});
+        rows.push_back({parameter.name, fmt::format("{:.10g}", parameter.value),
+                        error_text(parameter, job.distributions[i]), parameter.unit, range_text(parameter),
+                        parameter.source});
     }
     return rows;
 }

@@ -22,9 +22,11 @@ private:
                                 .conventions = {{"loops", {"1", "2", "3"}}, {"cap", {"false", "true"}}},
                                 .variable = {"omega"}};
         if (const Setting* decays = settings.find("decays")) {
-            for (const Setting& decay : decays->as_table()) description.channels.push_back({decay.key, decay.as_text()});
+            for (const Setting& decay : decays->as_table())
+                description.channels.push_back({decay.key, decay.as_text()});
         } else {
-            for (const Setting& name : settings.at("channels").as_list()) description.channels.push_back({name.as_text()});
+            for (const Setting& name : settings.at("channels").as_list())
+                description.channels.push_back({name.as_text()});
         }
         return description;
     }
@@ -79,13 +81,15 @@ fixed = 7
     }
 
     void expect_refusal(const std::string& text, const std::string& message, const Overrides& overrides = {}) const {
-        EXPECT_THAT([&] { read(text, overrides); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(message))) << text;
+        EXPECT_THAT([&] { read(text, overrides); }, testing::ThrowsMessage<InputError>(testing::HasSubstr(message)))
+            << text;
     }
 
     static std::unique_ptr<Model> make(const Config& config) { return std::make_unique<NamesOnly>(config); }
 
     std::filesystem::path folder;
-    std::vector<ModelType> models{{"decays", {"decays", "particles"}, make}, {"program", {"command", "channels"}, make}};
+    std::vector<ModelType> models{{"decays", {"decays", "particles"}, make},
+                                  {"program", {"command", "channels"}, make}};
 };
 
 }  // namespace pqscan::input

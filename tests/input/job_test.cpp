@@ -47,7 +47,8 @@ TEST_F(JobFiles, TakesWhatTheJobLeavesOutFromTheConfig) {
     EXPECT_THAT(job.centre.parameters, ElementsAre(0.6, 1, 2, 3, 7));
     EXPECT_THAT(job.centre.conventions, ElementsAre(1, 0));
     EXPECT_EQ(job.config.parameters[0].latex, "\\omega_B");
-    EXPECT_EQ(job.attributes, (std::map<std::string, std::string>{{"citations", "One\nTwo"}, {"config", "base"}, {"title", "Base"}}));
+    EXPECT_EQ(job.attributes,
+              (std::map<std::string, std::string>{{"citations", "One\nTwo"}, {"config", "base"}, {"title", "Base"}}));
     EXPECT_TRUE(std::holds_alternative<study::Central>(job.study));
 }
 
@@ -59,7 +60,9 @@ b = { distribution = "uniform", from = 1.5, to = 4 }
 c = { distribution = "uniform", from = 4, to = 6 }
 B = { new = true, value = 0.1, error = 0.04, distribution = "lognormal" })");
     const auto& parameters = job.config.parameters;
-    const auto numbers = [&](std::size_t i) { return std::vector{parameters[i].value, parameters[i].plus, parameters[i].minus}; };
+    const auto numbers = [&](std::size_t i) {
+        return std::vector{parameters[i].value, parameters[i].plus, parameters[i].minus};
+    };
     EXPECT_THAT(numbers(0), ElementsAre(0.7, 0.05, 0.05));
     EXPECT_EQ(parameters[0].unit, "GeV");
     EXPECT_EQ(parameters[0].source, "");
@@ -76,8 +79,9 @@ TEST_F(JobFiles, ComputesItsOwnDecaysUnlessItSelectsOthers) {
 }
 
 TEST_F(JobFiles, ExtendsAConfigFromItsOwnFolder) {
-    write("sub/child.toml", "extends = \"../base.toml\"\nmodel = \"program\"\nchannels = [\"P\"]\n[parameters]\n"
-                            "b = 5\nd = { value = 4 }\n[budget]\nb = [\"b\"]");
+    write("sub/child.toml",
+          "extends = \"../base.toml\"\nmodel = \"program\"\nchannels = [\"P\"]\n[parameters]\n"
+          "b = 5\nd = { value = 4 }\n[budget]\nb = [\"b\"]");
     const study::Job job = read_file(write("other.toml", "config = \"sub/child.toml\""));
     EXPECT_THAT(job.centre.parameters, ElementsAre(0.6, 1, 5, 3, 7, 4));
     EXPECT_THAT(job.centre.conventions, ElementsAre(1, 0));
@@ -105,8 +109,11 @@ x = ["x"])");
 }
 
 TEST_F(JobFiles, TextDependsOnWhatIsComputedAlone) {
-    const std::string text = read("seed = 5\nchannels = [\"A\"]\n[parameters]\nb = 4.0\n[conventions]\ncap = true").text;
-    EXPECT_EQ(read("", {.settings = {"b=4", "cap = true", "loops=2"}, .channels = {"A"}, .precision = 1e-3, .seed = 5}).text, text);
+    const std::string text =
+        read("seed = 5\nchannels = [\"A\"]\n[parameters]\nb = 4.0\n[conventions]\ncap = true").text;
+    EXPECT_EQ(
+        read("", {.settings = {"b=4", "cap = true", "loops=2"}, .channels = {"A"}, .precision = 1e-3, .seed = 5}).text,
+        text);
     const study::Job moved = read_file(write("sub/moved.toml", R"(# A comment
 time_limit = "1h30m"
 channels = "A"
@@ -215,14 +222,16 @@ TEST_F(JobFiles, RefusesBadInputWithPlaceAndRemedy) {
         {"[windows]\nw = [1, 2, 3]", "two numbers"},
         {"[derived]\nR = 3", "must be text"},
         {"[budget]", "[budget] is empty"},
-        {"[budget]\nx = [\"omega_b\"]", "job.toml:3:6: unknown parameter 'omega_b' in [budget]; did you mean 'omega_B'?"},
+        {"[budget]\nx = [\"omega_b\"]",
+         "job.toml:3:6: unknown parameter 'omega_b' in [budget]; did you mean 'omega_B'?"},
         {"[budget]\nx = { corner = [\"a\"] }", "did you mean 'corners'?"},
         {"[budget]\nx = { conventions = { loops = [5] } }", "unknown value '5'"},
         {"[budget]\na = [\"a\"]\n[sample]", "one study"},
         {"[sample]\ncount = 1e9", "from 2 to 100000000"},
         {"[sensitivity]\nmethod = \"sobol\"", "unknown key 'method'"},
         {"[scan.grid]\nomega_B = [1, -1]", "unphysical"},
-        {"[scan.grid]\na = { from = 0, to = 1, count = 2000 }\nb = { from = 0, to = 1, count = 2000 }", "may have 1000000"},
+        {"[scan.grid]\na = { from = 0, to = 1, count = 2000 }\nb = { from = 0, to = 1, count = 2000 }",
+         "may have 1000000"},
         {"[scan.grid]\na = { from = 0, to = 1, count = 3, spacing = \"log\" }", "above 0"},
         {"[scan]", "a scan needs one of"},
         {"[fit]\nfree = [\"a\"]", "needs [[fit.data]]"},
@@ -237,20 +246,23 @@ TEST_F(JobFiles, RefusesABudgetWithTooManyCorners) {
         parameters += letter + std::string(" = { new = true, value = 1, error = 1 }\n");
         corners += std::string("'") + letter + "',";
     }
-    expect_refusal(parameters + "[budget]\nall = { corners = [" + corners + "] }", "16384 variations, but may have 10000");
+    expect_refusal(parameters + "[budget]\nall = { corners = [" + corners + "] }",
+                   "16384 variations, but may have 10000");
 }
 
 TEST_F(JobFiles, RefusesBadOptionsByTheirName) {
     expect_refusal("", "--set: write NAME=VALUE", {.settings = {"a"}});
     expect_refusal("", "--set: 'a' needs a number", {.settings = {"a=1,5"}});
-    expect_refusal("", "--set: unknown parameter or convention 'omega_b'; did you mean 'omega_B'?", {.settings = {"omega_b=1"}});
+    expect_refusal("", "--set: unknown parameter or convention 'omega_b'; did you mean 'omega_B'?",
+                   {.settings = {"omega_b=1"}});
     expect_refusal("", "--set: omega_B = -2 is unphysical", {.settings = {"omega_B=-2"}});
     expect_refusal("", "--set: unknown value '7'", {.settings = {"loops=7"}});
     expect_refusal("[scan.grid]\na = [1, 2]", "--set: the job's scan sets 'a'", {.settings = {"a=1"}});
     expect_refusal("", "--channel: unknown channel 'Y'", {.channels = {"Y"}});
     expect_refusal("", "--precision: ", {.precision = -1});
     EXPECT_THAT([&] { read_file(folder / "base"); }, ThrowsMessage<InputError>(HasSubstr("base.toml'?")));
-    EXPECT_THAT([&] { read_file(write("empty.toml", "")); }, ThrowsMessage<InputError>(HasSubstr("begin the file with config")));
+    EXPECT_THAT([&] { read_file(write("empty.toml", "")); },
+                ThrowsMessage<InputError>(HasSubstr("begin the file with config")));
 }
 
 }  // namespace pqscan::input
