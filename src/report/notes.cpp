@@ -42,7 +42,7 @@ Text source_text(const Contents& contents, const std::string& name, const std::s
         const bool bare = kind == "conventions" || scanned || names.size() > most_values;
         inputs.push_back(bare ? Text{input} : input_text(contents.input(input)));
     }
-    
+
     std::string manner = names.size() > 1 ? ", together" : "";
     if (kind == "corners") manner = ", every corner";
     if (kind == "correlated") manner = ", correlated";
@@ -59,8 +59,7 @@ Note failures_note(const Contents& contents) {
         const auto words = split(Text{failure.reason}.plain, " ");
         const std::string reason = join({words.begin(), words.end()}, " ").plain;
         const std::string point = contents.scan_parameters.empty() ? "" : fmt::format(", point {}", failure.point);
-        note.items.emplace_back(
-            fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, reason));
+        note.items.emplace_back(fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, reason));
     }
     if (failures.count > failures_named) {
         note.items.emplace_back(
@@ -107,6 +106,15 @@ Note channels_note(const Contents& contents) {
     return note;
 }
 
+Note windows_note(const Contents& contents) {
+    Note note{"Windows", {}, Note::Layout::columns};
+    const Text unit = contents.variable_unit.empty() ? "" : " " + Text::unit(contents.variable_unit);
+    for (const auto& range : contents.ranges(Extent::window)) {
+        note.items.push_back(Text{range.window} + ": " + contents.variable + " in " + range.edges() + unit);
+    }
+    return note;
+}
+
 Note sources_note(const Contents& contents) {
     const auto names = contents.texts("source");
     const auto kinds = contents.texts("source_kind");
@@ -134,10 +142,11 @@ std::vector<Note> closing_notes(const Contents& contents) {
     // The warnings end with the first failures, which have a note of their own.
     Note warnings = list_note(contents, "Warnings", "warnings");
     std::erase_if(warnings.items, [](const Text& warning) {
-        return warning.plain.find(") failed: ") != std::string::npos || warning.plain.starts_with("further failed items");
+        return warning.plain.find(") failed: ") != std::string::npos ||
+               warning.plain.starts_with("further failed items");
     });
-    return {conventions, list_note(contents, "Notes", "notes"), warnings,
-            failures_note(contents), list_note(contents, "Please cite", "citations")};
+    return {conventions, list_note(contents, "Notes", "notes"), warnings, failures_note(contents),
+            list_note(contents, "Please cite", "citations")};
 }
 
 Record convention_fields(const Contents& contents) {

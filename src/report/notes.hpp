@@ -18,6 +18,8 @@ Text errors_phrase(const Contents& contents);
 
 /// The decay behind each channel's name.
 Note channels_note(const Contents& contents);
+/// The range of each window.
+Note windows_note(const Contents& contents);
 /// What each source of a budget moves, and by how much.
 Note sources_note(const Contents& contents);
 /// The definitions of those of `names` that are derived.

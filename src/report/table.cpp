@@ -15,7 +15,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-/// Up to so many observables of one extent get a table each.
+/// Up to so many observables of one extent get a table each, and so many derived quantities show their sources.
 constexpr std::size_t few_observables = 4;
 /// The screen shows the first points of a longer scan.
 constexpr std::size_t most_points = 50;
@@ -68,18 +68,27 @@ std::vector<Table> tables_of(const Contents& contents, const Names& names, std::
     return tables;
 }
 
-Note omissions_note(const Contents& contents, const Names& shown, std::size_t points, bool asked) {
+/// The derived quantities that are too many to show by source, unless the user asks for it.
+Names derived_in_brief(const Contents& contents, const TableOptions& options) {
+    if (contents.study != "budget" || is_scan(contents) || options.all || !options.observables.empty()) return {};
+    const Names derived = with_extent(contents, contents.derived, Extent::whole);
+    return derived.size() > few_observables ? derived : Names{};
+}
+
+Note omissions_note(const Contents& contents, const TableOptions& options, const Names& shown, std::size_t points) {
     constexpr std::size_t most_named = 6;
     Note note{"Not shown", {}, Note::Layout::lines, false};
     std::vector<Text> others;
     for (const auto& name : contents.names()) {
         if (std::find(shown.begin(), shown.end(), name) == shown.end()) others.emplace_back(name);
     }
-    if (!asked && !others.empty()) {
-        const std::string more =
-            others.size() > most_named ? fmt::format(" and {} more", others.size() - most_named) : "";
-        others.resize(std::min(others.size(), most_named));
-        note.items.push_back(join(others) + more + "; `pqscan table` takes --observable NAME and --all");
+    if (others.size() > most_named) {
+        others[most_named] = fmt::format("{} more", others.size() - most_named);
+        others.resize(most_named + 1);
+    }
+    if (!derived_in_brief(contents, options).empty()) others.emplace_back("derived quantities by source");
+    if (options.observables.empty() && !others.empty()) {
+        note.items.push_back(join(others) + "; see `pqscan table --all` or `--observable NAME`");
     }
     if (points < contents.points) {
         note.items.emplace_back(fmt::format("the last {} of the {} points; `pqscan table --all` prints them",
@@ -96,16 +105,22 @@ Document table_document(const Contents& contents, const TableOptions& options) {
 
     Document document{title_of(contents), study_sentence(contents), {channels_note(contents)}};
     if (contents.study == "fit" && !asked) add_fit(document, contents, points);
+    const Names in_brief = derived_in_brief(contents, options);
+    Names in_full = names;
+    std::erase_if(in_full,
+                  [&](const std::string& name) { return std::count(in_brief.begin(), in_brief.end(), name) > 0; });
     for (const Extent extent : {Extent::whole, Extent::window, Extent::bin}) {
-        Names observables = with_extent(contents, names, extent);
-        const auto first_derived = std::stable_partition(
-            observables.begin(), observables.end(),
-            [&](const std::string& name) { return contents.result.dataset(name).has_axis("channel"); });
-        append(document.tables, tables_of(contents, {observables.begin(), first_derived}, points, asked));
-        append(document.tables, tables_of(contents, {first_derived, observables.end()}, points, asked));
+        Names some = with_extent(contents, in_full, extent);
+        const auto first_derived = std::stable_partition(some.begin(), some.end(), [&](const std::string& name) {
+            return contents.result.dataset(name).has_axis("channel");
+        });
+        append(document.tables, tables_of(contents, {some.begin(), first_derived}, points, asked));
+        append(document.tables, tables_of(contents, {first_derived, some.end()}, points, asked));
+        if (extent == Extent::whole) document.tables.push_back(definitions_table(contents, in_brief));
     }
-    document.closing = {derived_note(contents, names), sources_note(contents),
-                        omissions_note(contents, names, points, asked)};
+    const bool windowed = !with_extent(contents, names, Extent::window).empty();
+    document.closing = {windowed ? windows_note(contents) : Note{}, derived_note(contents, in_full),
+                        sources_note(contents), omissions_note(contents, options, names, points)};
     append(document.closing, closing_notes(contents));
     return document;
 }

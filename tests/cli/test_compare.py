@@ -86,6 +86,35 @@ def test_each_convention_of_a_budget_is_compared_too(pqscan):
     assert "Values with angles=lhcb" in pqscan("compare", "angles.h5", "--with", "paper.csv").stdout
 
 
+def test_the_main_job_against_its_paper(pqscan):
+    table = pqscan("run", "bc-d-pipi", "--quiet").stdout
+    assert max(map(len, table.splitlines())) <= 120 and "(continued)" not in table
+    rows = {(row["where"], row["observable"], row["channel"]): row for row in compared(pqscan, "bc-d-pipi.h5")}
+    differing = {
+        channel for (where, _, channel), row in rows.items() if where == "Table 1" and row["verdict"] == "differs"
+    }
+    assert differing == {"Dp_rho", "Dp_rho1450", "Dp_rho1700"}
+    assert rows["Eq. 37", "interference", None]["ours"] == pytest.approx(-1.89e-8, rel=0.005, abs=0)
+    assert rows["Eq. 35", "BR2_Ds_1450", None]["ratio"] == pytest.approx(
+        rows["Table 1", "BR", "Ds_rho1450"]["ratio"], rel=0.005
+    )
+
+    absent = [channel for (_, _, channel), row in rows.items() if row["verdict"] == "absent"]
+    pqscan("run", "bc-d-pipi-two-body", "--quiet", "--precision", "0.01")
+    ratios = {row["channel"]: row["ratio"] for row in compared(pqscan, "bc-d-pipi-two-body.h5")}
+    assert [ratios[channel] for channel in absent] == pytest.approx([1.01, 1.58, 0.99], rel=0.02)
+
+
+def test_the_k_pi_job_has_every_published_value(pqscan):
+    pqscan("run", "bc-kpi-h", "--quiet", "--precision", "0.1")
+    rows = {(row["observable"], row["channel"]): row for row in compared(pqscan, "bc-kpi-h.h5")}
+    assert all(row["verdict"] in ("agrees", "close", "differs") for row in rows.values())
+    # The paper's two-body rates follow from its own by the same isospin factors as ours.
+    for (observable, channel), row in rows.items():
+        if observable == "BR":
+            assert rows[f"BR2_{channel}", None]["ratio"] == pytest.approx(row["ratio"], rel=0.01)
+
+
 def test_what_cannot_be_compared_is_refused(pqscan, budget):
     assert "--with CSV" in pqscan.refuses("compare", budget)
     assert "absent.csv" in pqscan.refuses("compare", budget, "--with", "absent.csv")

@@ -17,7 +17,9 @@ Text label_of(const Comparison& row) {
 
 }  // namespace
 
-int power_of(const Published& theirs) { return theirs.power != 0 ? theirs.power : power_of_ten({theirs.value, theirs.errors()}); }
+int power_of(const Published& theirs) {
+    return theirs.power != 0 ? theirs.power : power_of_ten({theirs.value, theirs.errors()});
+}
 
 Listing::Listing(const Text& caption, const std::vector<Column>& columns) : table_{caption, {{"where"}, {"value"}}, 2} {
     append(table_.columns, columns);
@@ -38,7 +40,11 @@ Table Listing::finish(std::size_t more_keys) {
         for (auto& row : table_.rows) row.erase(row.begin());
         --table_.keys;
     }
+    const std::size_t named_by = table_.keys;
     add_units(table_, units_);
+    for (auto& row : table_.rows) {
+        if (table_.keys > named_by && row[named_by - 1].parts.empty()) row[named_by] = {};
+    }
     table_.keys += more_keys;
     return table_;
 }

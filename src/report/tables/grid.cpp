@@ -118,6 +118,22 @@ std::vector<Table> overview_tables(const Contents& contents, std::span<const Qua
     return tables;
 }
 
+Table definitions_table(const Contents& contents, const std::vector<std::string>& names) {
+    Table table{with_errors(contents, "Derived quantities"),
+                {{"name"}, {"value", true}, {"numerical", true}, {"definition"}},
+                1};
+    std::vector<Text> units;
+    for (const auto& name : names) {
+        const Quantity quantity = contents.load(name);
+        const Series series{quantity.symbol, {{&quantity}}};
+        table.rows.push_back({series.label, series.cells.front(), series.numerical,
+                              Text{contents.result.dataset(name).text("expression")}});
+        units.push_back(series.unit);
+    }
+    add_units(table, units);
+    return table;
+}
+
 Table scan_table(const Contents& contents, std::span<const Quantity> quantities, std::size_t points) {
     const Quantity& first = quantities.front();
     const bool named = quantities.size() > 1 || !first.has_channels;

@@ -49,14 +49,14 @@ Cells scan_cells(const Contents& contents, std::size_t point) {
 
 std::vector<Column> range_columns(const Contents& contents, Extent extent) {
     if (extent == Extent::whole) return {};
-    const Column edges{with_unit(contents.variable, Text::unit(contents.variable_unit))};
-    return extent == Extent::bin ? std::vector{edges} : std::vector<Column>{{"window"}, edges};
+    if (extent == Extent::window) return {{"window"}};
+    return {{with_unit(contents.variable, Text::unit(contents.variable_unit))}};
 }
 
 Cells range_cells(const Contents& contents, Extent extent, std::size_t range) {
     if (extent == Extent::whole) return {};
     const NamedRange& named = contents.ranges(extent).at(range);
-    return extent == Extent::bin ? Cells{named.edges()} : Cells{Text{named.window}, named.edges()};
+    return {extent == Extent::bin ? named.edges() : Text{named.window}};
 }
 
 }  // namespace pqscan::report
