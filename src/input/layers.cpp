@@ -5,6 +5,7 @@
 #include "input/correlations.hpp"
 #include "input/data_files.hpp"
 #include "input/draft.hpp"
+#include "input/limits.hpp"
 #include "input/parameters.hpp"
 #include "input/results.hpp"
 #include "input/toml.hpp"
@@ -61,6 +62,16 @@ void check_placement(const Setting& settings) {
             if (fits || !contains(top_keys, entry.key)) continue;
             entry.refuse(fmt::format("'{}' stands within [{}]; move it above the first [table]", entry.key, table.key));
         }
+    }
+}
+
+void check_sizes(const Setting& settings) {
+    for (const char* key : {"channels", "decays", "particles", "derived"}) {
+        const Setting* setting = settings.find(key);
+        if (setting == nullptr) continue;
+        const std::size_t size =
+            setting->is<Setting::Table>() ? setting->as_table().size() : one_or_more(*setting).size();
+        if (size > limits::names) setting->refuse(fmt::format("'{}' may have at most {} entries", key, limits::names));
     }
 }
 
@@ -161,6 +172,7 @@ Draft resolve(const Source& top, Role role, const std::vector<ModelType>& models
         layer.settings.allow_only(
             all_of({link_keys, about_keys, run_keys, physics_keys, study_keys, draft.type->keys}));
         check_placement(layer.settings);
+        check_sizes(layer.settings);
         add_physics(draft, layer, &layer == &layers.front());
     }
     set_folder(draft, layers);

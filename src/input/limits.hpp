@@ -6,7 +6,8 @@
 namespace pqscan::input::limits {
 
 constexpr std::size_t file_bytes = 64 << 20;
-constexpr std::size_t parameters = 2'000;
+/// Of parameters, channels, particles and derived quantities, each.
+constexpr std::size_t names = 2'000;
 constexpr std::size_t bins = 10'000;
 constexpr std::size_t windows = 1'000;
 constexpr std::size_t variations = 10'000;

@@ -164,8 +164,8 @@ void merge_parameters(Setting& parameters, const Setting& layer, NewNames allowe
     for (const Setting& entry : layer.as_table()) {
         check_new_name(entry, earlier, allowed);
         change_parameter(section(parameters, entry.key, entry.where), entry);
-        if (parameters.as_table().size() > limits::parameters) {
-            entry.refuse(fmt::format("a job may have at most {} parameters", limits::parameters));
+        if (parameters.as_table().size() > limits::names) {
+            entry.refuse(fmt::format("a job may have at most {} parameters", limits::names));
         }
     }
 }

@@ -135,7 +135,7 @@ void read_point_list(const Setting& table, const Config& config, study::Scan& sc
         if (one_or_more(point).size() != scan.parameters.size()) {
             point.refuse(fmt::format("a point needs {} values, one for each of 'parameters'", scan.parameters.size()));
         }
-        const std::vector<double>& values = scan.points.emplace_back(numbers_of(point, 1, limits::parameters));
+        const std::vector<double>& values = scan.points.emplace_back(numbers_of(point, 1, limits::names));
         for (std::size_t i = 0; i < values.size(); ++i) {
             check_range(config.parameters[scan.parameters[i]], values[i], point.where);
         }

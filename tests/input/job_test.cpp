@@ -250,6 +250,14 @@ TEST_F(JobFiles, RefusesABudgetWithTooManyCorners) {
                    "16384 variations, but may have 10000");
 }
 
+TEST_F(JobFiles, RefusesMoreNamesThanTheLimit) {
+    std::string lines;
+    for (int i = 0; i <= 2000; ++i) lines += "n" + std::to_string(i) + " = { new = true, value = 1 }\n";
+    for (const std::string table : {"[decays]\n", "[derived]\n", "[parameters]\n"})
+        expect_refusal(table + lines, "at most 2000");
+    expect_refusal("[windows]\n" + lines, "at most 1000");
+}
+
 TEST_F(JobFiles, RefusesBadOptionsByTheirName) {
     expect_refusal("", "--set: write NAME=VALUE", {.settings = {"a"}});
     expect_refusal("", "--set: 'a' needs a number", {.settings = {"a=1,5"}});
