@@ -57,7 +57,8 @@ Note failures_note(const Contents& contents) {
     Note note{"Failed"};
     for (const auto& failure : failures.first) {
         const auto words = split(Text{failure.reason}.plain, " ");
-        const std::string reason = join({words.begin(), words.end()}, " ").plain;
+        const bool repeated = &failure != failures.first.data() && failure.reason == (&failure - 1)->reason;
+        const std::string reason = repeated ? "the same" : join({words.begin(), words.end()}, " ").plain;
         const std::string point = contents.scan_parameters.empty() ? "" : fmt::format(", point {}", failure.point);
         note.items.emplace_back(fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, reason));
     }

@@ -8,25 +8,28 @@ namespace pqscan::report {
 namespace {
 
 // In \footnotesize, what fits in 16 cm by 20 cm.
-constexpr std::size_t page_characters = 118;
+constexpr std::size_t page_points = 460;
+constexpr std::size_t points_between_columns = 6;
 constexpr std::size_t page_rows = 34;
 // LaTeX holds back only so many floats.
 constexpr std::size_t floats_at_once = 12;
 
-/// Roughly, in characters: a command is one, and of a superscript with a subscript only the first counts.
+/// Roughly, in points. A command is a wide character unless it takes an argument, and a subscript stands below its
+/// superscript.
 std::size_t typeset_width(std::string_view latex) {
-    std::size_t width = 0;
+    double width = 0;
     for (std::size_t place = 0; place < latex.size(); ++place) {
         if (latex.substr(place).starts_with("}_{")) {
+            place = latex.substr(place).starts_with("}_{\\phantom") ? latex.find('}', place + 1) : place;
             place = std::min(latex.find('}', place + 1), latex.size());
         } else if (latex[place] == '\\') {
             while (place + 1 < latex.size() && std::isalpha(static_cast<unsigned char>(latex[place + 1])) != 0) ++place;
-            width += 2;
+            width += latex.substr(place + 1).starts_with('{') ? 0 : 6;
         } else if (std::string_view{"{}$^_ "}.find(latex[place]) == std::string_view::npos) {
-            ++width;
+            width += 4.2;
         }
     }
-    return width;
+    return static_cast<std::size_t>(width);
 }
 
 class LatexWriter {
@@ -38,10 +41,10 @@ public:
         for (std::size_t column = 0; column < table.columns.size(); ++column) {
             std::size_t width = typeset_width(table.columns[column].heading.latex);
             for (const auto& row : table.rows) width = std::max(width, typeset_width(row.at(column).latex));
-            widths.push_back(width + 2);
+            widths.push_back(width + points_between_columns);
         }
         std::string caption = table.caption.latex;
-        for (const auto& columns : split_columns(widths, table.keys, page_characters)) {
+        for (const auto& columns : split_columns(widths, table.keys, page_points)) {
             for (std::size_t first = 0; first < table.rows.size(); first += page_rows) {
                 piece(table, columns, first, caption);
                 caption = table.caption.latex + " (continued)";
@@ -63,7 +66,7 @@ private:
         if (floats_ > 0 && floats_ % floats_at_once == 0) out_ << "\n\\clearpage\n";
         ++floats_;
         out_ << "\n\\begin{table}[htbp]\n\\caption{" << caption << "}\n"
-             << "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{4pt}\\renewcommand{\\arraystretch}{1.5}\n"
+             << "\\smallskip\\footnotesize\\setlength{\\tabcolsep}{3pt}\\renewcommand{\\arraystretch}{1.5}\n"
              << "\\centerline{\\begin{tabular}{";
         for (const std::size_t column : columns) out_ << (table.columns[column].numeric ? 'c' : 'l');
         out_ << "}\n\\hline\\hline\n";
