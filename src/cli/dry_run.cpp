@@ -1,9 +1,9 @@
 #include "cli/dry_run.hpp"
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <cmath>
+#include <fstream>
 
 #include "farm/progress.hpp"
 #include "farm/trial.hpp"
@@ -22,10 +22,14 @@ struct DiscardingSink final : study::Sink {
     void write(const std::string&, const study::Block&, std::span<const std::string>) override {}
 };
 
+/// getrusage() would include the peak of the process that started this one.
 double peak_bytes() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-    return 1024.0 * usage.ru_maxrss;
+    std::ifstream status("/proc/self/status");
+    for (std::string word; status >> word && word != "VmHWM:";) {
+    }
+    double kilobytes = 0;
+    status >> kilobytes;
+    return 1024 * kilobytes;
 }
 
 std::string megabytes_text(double bytes) { return fmt::format("{:.0f} MB", 10 * std::ceil(bytes / 1e7)); }

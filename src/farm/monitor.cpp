@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "farm/clock.hpp"
 
@@ -43,8 +42,9 @@ void Monitor::begin_stage(double from, double to) {
     const std::scoped_lock lock(mutex_);
     const double now = steady_seconds();
     if (stage_began_ > 0 && from > stage_from_) {
-        const double latest = (now - stage_began_) / (from - stage_from_);
-        seconds_per_job_ = seconds_per_job_ > 0 ? std::lerp(seconds_per_job_, latest, 0.3) : latest;
+        constexpr double memory = 0.7;
+        past_seconds_ = memory * past_seconds_ + now - stage_began_;
+        past_share_ = memory * past_share_ + from - stage_from_;
     }
     stage_from_ = from;
     stage_to_ = to;
@@ -83,9 +83,11 @@ Status Monitor::status() {
     progress.share_done = stage_from_ + stage * round_.share_done;
     const double stage_left = round_.seconds_left.value_or(0);
     const double by_this_stage = (steady_seconds() - stage_began_ + stage_left) / stage;
-    // Stages that came from the journal say too little, so the slower pace holds.
-    if (round_.seconds_left || seconds_per_job_ > 0) {
-        progress.seconds_left = stage_left + (1 - stage_to_) * std::max(by_this_stage, seconds_per_job_);
+    // A tiny stage may be all setting up, and says nothing of the pace.
+    const double by_past_stages = past_share_ >= stage / 2 ? past_seconds_ / past_share_ : 0;
+    // Stages that came from the journal were too quick, so the slower pace holds.
+    if (round_.seconds_left || by_past_stages > 0) {
+        progress.seconds_left = stage_left + (1 - stage_to_) * std::max(by_this_stage, by_past_stages);
     }
     return status;
 }

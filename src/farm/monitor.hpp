@@ -36,8 +36,9 @@ private:
     double stage_from_ = 0;
     double stage_to_ = 1;
     double stage_began_ = 0;
-    /// A running mean over the last stages. Zero during the first.
-    double seconds_per_job_ = 0;
+    /// Sums over the stages so far, in which the earlier ones fade.
+    double past_seconds_ = 0;
+    double past_share_ = 0;
 
     std::jthread thread_;
 };

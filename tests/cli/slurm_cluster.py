@@ -12,6 +12,7 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 import running
@@ -156,11 +157,13 @@ class Cluster:
         return dict(re.findall(r"(\w+)=(\S*)", self.call("scontrol", "show", "job", number).stdout))
 
     def await_end(self, number, seconds=300):
-        """Waits for a job's end, and starts it at once whenever it has been requeued."""
+        """Waits for a job's end, and cuts the wait short whenever it has been requeued."""
 
         def ended():
             job = self.job(number)
             if job["JobState"] == "PENDING" and job["Reason"] == "BeginTime":
+                # A node refuses a job that starts again within the second in which it ended.
+                time.sleep(1.5)
                 self.call("scontrol", "update", f"JobId={number}", "StartTime=now")
             return job if job["JobState"] in ("COMPLETED", "FAILED", "CANCELLED", "TIMEOUT") else None
 

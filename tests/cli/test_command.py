@@ -1,6 +1,7 @@
 """A user's own program as the model."""
 
 import math
+import re
 import shutil
 import signal
 import subprocess
@@ -114,9 +115,9 @@ def test_a_fault_fails_its_item_only_and_a_rerun_retries_only_that(pqscan, fault
 
 
 def test_a_dry_run_goes_by_the_typical_time_and_starts_nothing(pqscan):
-    sample = "[parameters]\nx = { value = 2, error = 1 }\n[sample]\ncount = 599\n"
+    sample = "[parameters]\nx = { value = 2, error = 1 }\n[sample]\ncount = 72000\n"
     write_job(pqscan, 'echo $1 >> "$2/starts"', 'typical_time = "1m"', rest=sample)
-    assert "600 tasks and 10h0" in pqscan("run", "job.toml", "--dry-run").stdout
+    assert re.search(r"whole job  7200[01] tasks and 50d0h", pqscan("run", "job.toml", "--dry-run").stdout)
     write_job(pqscan, 'echo $1 >> "$2/starts"', 'typical_time = "1m"')
     assert "core time  3m0" in pqscan("submit", "job.toml", "--dry-run").stdout
     assert starts(pqscan) == []

@@ -224,8 +224,10 @@ TEST(Status, ALaterProcessWithTheSameNumberIsNotTheRun) {
 
 using MonitorTest = InFolder;
 
-TEST_F(MonitorTest, LeavesTheShareOfTheWholeJob) {
+TEST_F(MonitorTest, LeavesTheWholeJobsShareAndTimeWhateverATinyStageTook) {
     Monitor monitor(output, true);
+    monitor.begin_stage(0.5 - 1e-12, 0.5);
+    std::this_thread::sleep_for(Seconds(1e-3));
     monitor.begin_stage(0.5, 0.75);
     monitor.update({.round = 3, .tasks = 10, .computed = 5, .share_done = 0.5, .seconds_left = 1000});
     monitor.ended_early(75, "two\nlines");
