@@ -79,11 +79,17 @@ std::vector<Linear> kinks_of(const Setup& setup, const Kinematics& k, Diagram di
     const Topology topology = topology_of(diagram);
     // Below this fraction nothing suppresses the D's singularity at b = 1/Lambda.
     if (setup.mesons.has_d() && is_factorisable(topology)) kinks.push_back(k.x3 - sqrt2 * setup.lambda / setup.m_Bc);
-    // The hard scale changes from one virtuality to the other. At a fixed xB both are linear in x3.
-    if (topology == Topology::Fe && !setup.scheme.gaussian_bc) {
+    // The hard scale changes from one virtuality to the other. In c and d they share a factor, and in a
+    // at a fixed xB both are linear in x3.
+    if (topology == Topology::Me) kinks.insert(kinks.end(), {k.Qp - k.Gp, k.Qp + k.Gp});
+    if (diagram == Diagram::a && !setup.scheme.gaussian_bc) {
         const Linear quark = square(k.mq) - k.Qp.constant * k.Qm;
         const Linear gluon = k.Gp.constant * k.Gm;
         kinks.insert(kinks.end(), {quark - gluon, quark + gluon});
+    }
+    // The line on which the quark is on shell leaves the square of z and x3.
+    if (topology == Topology::Ma && !setup.scheme.gaussian_bc) {
+        for (const double x3 : {0, 1}) kinks.push_back(square(k.mq) - k.Qm({x3, x3, x3}) * k.Qp);
     }
     return kinks;
 }

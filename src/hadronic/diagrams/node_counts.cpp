@@ -9,26 +9,27 @@ namespace {
 
 using CountTable = std::array<NodeCounts, all_diagrams.size()>;
 
-// xB, z, x3 and panels in b at level 1, for diagrams a to h.
+// xB, z, x3 and panels in b at level 0, for diagrams a to h. Each count is where its own error, measured with
+// the others far finer, falls to about 2e-4. Below nine nodes between two cuts a rule is useless.
 constexpr CountTable delta_counts{{
-    {1, 1, 96, 24},
-    {1, 1, 96, 24},
-    {1, 24, 16, 6},
-    {1, 24, 16, 6},
-    {1, 24, 32, 9},
-    {1, 32, 16, 9},
-    {1, 32, 18, 7},
-    {1, 32, 18, 7},
+    {1, 1, 64, 10},
+    {1, 1, 32, 10},
+    {1, 24, 32, 5},
+    {1, 24, 32, 5},
+    {1, 24, 32, 10},
+    {1, 32, 16, 10},
+    {1, 32, 24, 6},
+    {1, 32, 20, 7},
 }};
 constexpr CountTable gaussian_counts{{
-    {48, 1, 64, 12},
-    {64, 1, 48, 12},
-    {20, 24, 16, 6},
-    {20, 24, 16, 6},
-    {1, 24, 32, 9},
-    {1, 32, 16, 9},
-    {24, 20, 16, 7},
-    {24, 20, 16, 7},
+    {32, 1, 48, 7},
+    {64, 1, 20, 10},
+    {16, 22, 26, 5},
+    {16, 22, 26, 5},
+    {1, 24, 32, 10},
+    {1, 32, 16, 10},
+    {22, 16, 16, 6},
+    {22, 16, 16, 6},
 }};
 
 }  // namespace
@@ -38,7 +39,7 @@ double NodeCounts::nodes() const { return static_cast<double>(xB * z * x3 * b_pa
 NodeCounts node_counts(const Setup& setup, Diagram diagram, int level) {
     const NodeCounts& base = (setup.scheme.gaussian_bc ? gaussian_counts : delta_counts)[place_of(diagram)];
     const auto scaled = [&](std::size_t count) {
-        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level - 1)));
+        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level)));
     };
     return {scaled(base.xB), scaled(base.z), scaled(base.x3), scaled(base.b_panels)};
 }

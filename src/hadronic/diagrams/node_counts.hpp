@@ -16,7 +16,7 @@ struct NodeCounts {
     [[nodiscard]] double nodes() const;
 };
 
-/// Level 1 gives a diagram to a few parts in 10^4. Each level has 1.5 times the nodes of the last, in every dimension.
+/// Level 0 gives a diagram to a few parts in 10^4. Each level has 1.5 times the nodes of the last, in every dimension.
 NodeCounts node_counts(const Setup& setup, Diagram diagram, int level);
 
 /// A guess at the core time of one integral.

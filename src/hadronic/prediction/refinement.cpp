@@ -156,7 +156,7 @@ private:
 
 Rule first_rule(double precision) {
     Rule rule;
-    rule.fill(precision < 3e-4 ? 2 : 1);
+    rule.fill(precision < 2e-4 ? 2 : 1);
     return rule;
 }
 
@@ -175,6 +175,7 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
         for (FamilyRun& run : runs) {
             if (run.settled) continue;
             const Demand demand = run.assemble(store, request.precision, refined.predictions);
+            if (getenv("DBG")) { fmt::print(stderr, "{} worst {:.2f}:", run.channel_names().substr(0,12), demand.worst); for (size_t k=0;k<knob_count;++k) fmt::print(stderr, "{} {}{}", k%8==0?" |":"", run.rule[k], demand.turn[k]?"+":" "); fmt::print(stderr,"\n"); }
             run.settled = !may_refine || std::ranges::count(demand.turn, true) == 0;
             if (!run.settled) {
                 std::ranges::transform(run.rule, demand.turn, run.rule.begin(), std::plus());
