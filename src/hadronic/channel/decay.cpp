@@ -68,10 +68,11 @@ public:
         if (const int charge = particles::charge(net); charge != 1) {
             refuse(fmt::format("violates charge conservation: its products have charge {}, not +1", charge));
         }
-        for (const Side& side : sides) check_side(side);
+        for (const Side& side : sides) check_heavy_quarks(side.mesons.front());
         if (first.kind == charmed) refuse("is not covered: it has two charmed mesons");
         if (second.kind == vector) refuse("is not covered: two vector mesons or pairs need transverse amplitudes");
         check_flavour(net);
+        for (const Side& side : sides) check_side(side);
 
         Decay decay{channel, line_.where, sides[0].mesons, second, sides[0].daughters, amplitude_terms(first, second)};
         if (decay.terms.empty())
@@ -131,16 +132,19 @@ private:
         if (!quantity.is_given()) refuse(fmt::format("needs the key '{}' in [particles.\"{}\"]", key, particle.name));
     }
 
+    void check_heavy_quarks(const Particle& meson) const {
+        const particles::Flavour& flavour = meson.main_flavour();
+        if (flavour.contains(particles::bottom)) refuse("is not covered: only decays of the b quark are");
+        if (flavour(particles::charm, particles::charm) != 0)
+            refuse(fmt::format("is not covered: {} is charmonium", meson.name));
+        if (meson.kind == particles::MesonKind::vector && flavour.contains(particles::charm)) {
+            refuse(fmt::format("is not covered: {} is a charmed vector meson", meson.name));
+        }
+    }
+
     void check_side(const Side& side) const {
         using enum particles::MesonKind;
         for (const Particle& meson : side.mesons) {
-            const particles::Flavour& flavour = meson.main_flavour();
-            if (flavour.contains(particles::bottom)) refuse("is not covered: only decays of the b quark are");
-            if (flavour(particles::charm, particles::charm) != 0)
-                refuse(fmt::format("is not covered: {} is charmonium", meson.name));
-            if (meson.kind == vector && flavour.contains(particles::charm)) {
-                refuse(fmt::format("is not covered: {} is a charmed vector meson", meson.name));
-            }
             require(meson, meson.mass, "mass");
             for (const Component& part : meson.components) {
                 require(meson, part.decay_constant, "decay_constant");

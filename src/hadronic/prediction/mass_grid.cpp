@@ -62,7 +62,11 @@ Weights MassGrid::tail() const {
 
 EtaNodes::EtaNodes(const Basis& basis, const MassGrid& grid, Diagram diagram, int step) {
     const Setup& setup = basis.setup;
-    if (grid.panels().empty() || topology_of(diagram) == Topology::Fa) {
+    // These are not smooth at eta = 0: in e a virtuality starts there, and in the printed c two singularities part.
+    // Diagram f has the kink.
+    const bool needs_grid =
+        topology_of(diagram) == Topology::Fa || (diagram == Diagram::c && setup.scheme.printed_pair_momentum);
+    if (grid.panels().empty() || needs_grid) {
         for (const double omega : grid.omegas()) etas.push_back(setup.eta(omega));
         return;
     }

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "hadronic/hadronic_model.hpp"
+#include "hadronic/models.hpp"
+#include "input/read_job.hpp"
+#include "model/serial_farm.hpp"
+
+namespace pqscan::hadronic {
+
+/// Places in observables().
+enum ObservablePlace { BR, ACP, dBR_domega, ACP_omega, BR_window, ACP_window };
+
+/// A shipped config with some decays, which are the request's channels in their order.
+class Calculation {
+public:
+    /// `more` is further TOML for the job.
+    Calculation(const std::string& config, const std::vector<std::string>& decays, const std::string& more = "") {
+        const auto path =
+            std::filesystem::temp_directory_path() / ("pqscan-hadronic-" + std::to_string(getpid()) + ".toml");
+        std::ofstream file(path);
+        file << "config = '" << config << "'\n[decays]\n";
+        for (std::size_t i = 0; i < decays.size(); ++i) file << "decay" << i << " = \"" << decays[i] << "\"\n";
+        file << more << std::flush;
+        const std::shared_ptr<void> remove(nullptr, [&](void*) { std::filesystem::remove(path); });
+        job = input::read_job(path, {}, models());
+        job.model->check(job.request, job.centre);
+    }
+
+    /// The centre with changes such as "m_c=1.3;kernels=exact".
+    [[nodiscard]] Point point(const std::string& changes = "") const {
+        Point changed = job.centre;
+        std::istringstream stream(changes);
+        for (std::string name, value; std::getline(stream, name, '=') && std::getline(stream, value, ';');) {
+            const std::vector<Convention>& all = job.model->description().conventions;
+            const auto convention = std::ranges::find(all, name, &Convention::name);
+            if (convention == all.end()) {
+                changed.parameters[job.config.index_of(name)] = std::stod(value);
+            } else {
+                EXPECT_THAT(convention->values, testing::Contains(value));
+                changed.conventions[convention - all.begin()] = convention->values[0] == value ? 0 : 1;
+            }
+        }
+        return changed;
+    }
+
+    [[nodiscard]] Predictions predict(const std::vector<Point>& points) const {
+        SerialFarm farm(*job.model);
+        return job.model->predict(job.request, points, farm);
+    }
+    [[nodiscard]] Predictions predict(const std::string& changes = "") const { return predict({point(changes)}); }
+
+    [[nodiscard]] const Physics& physics() const { return dynamic_cast<const HadronicModel&>(*job.model).physics(); }
+    [[nodiscard]] const Decay& decay(std::size_t channel = 0) const {
+        return physics().decays[job.request.channels[channel]];
+    }
+
+    study::Job job;
+};
+
+}  // namespace pqscan::hadronic

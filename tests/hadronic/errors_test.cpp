@@ -1,0 +1,197 @@
+#include <iostream>
+#include <random>
+
+#include "hadronic/calculation.hpp"
+#include "hadronic/prediction/refinement.hpp"
+
+namespace pqscan::hadronic {
+namespace {
+
+/// The true errors of many values, each over its quoted one.
+class Coverage {
+public:
+    void add(const Estimate& quoted, double truth, const std::string& label) {
+        if (!(quoted.error > 0)) return;
+        const double ratio = std::abs(quoted.value - truth) / quoted.error;
+        EXPECT_LT(ratio, 3) << label;
+        ratios_.push_back(ratio);
+    }
+
+    void add_rows(Predictions& quoted, Predictions& truth, const std::string& label) {
+        for (std::size_t point = 0; point < quoted.points(); ++point) {
+            for (std::size_t channel = 0; channel < quoted.channels(); ++channel) {
+                const auto values = quoted.row(point, channel).all();
+                for (std::size_t i = 0; i < values.size(); ++i)
+                    add(values[i], truth.row(point, channel).all()[i].value, label + " value " + std::to_string(i));
+            }
+        }
+    }
+
+    void expect_95_percent() {
+        ASSERT_GT(ratios_.size(), 50);
+        std::ranges::sort(ratios_);
+        const double covered =
+            static_cast<double>(std::ranges::upper_bound(ratios_, 1.0) - ratios_.begin()) / ratios_.size();
+        std::cout << ratios_.size() << " values, " << 100 * covered << " % covered; true over quoted error: median "
+                  << ratios_[ratios_.size() / 2] << ", 95 % " << ratios_[ratios_.size() * 95 / 100] << ", largest "
+                  << ratios_.back() << "\n";
+        EXPECT_GE(covered, 0.95);
+    }
+
+private:
+    std::vector<double> ratios_;
+};
+
+std::string random_changes(std::mt19937& random, bool with_slow_conventions) {
+    const std::vector<std::tuple<std::string, double, double>> ranges{
+        {"Lambda_QCD", 0.18, 0.32}, {"m_c", 1.2, 1.5},           {"m_b", 4.6, 4.95}, {"omega_B", 0.5, 1.2},
+        {"t_scale", 0.75, 1.25},    {"threshold_c", 0.25, 0.45}, {"C_D", 0.3, 0.7},  {"a2_0", 0.1, 0.4},
+        {"a1_Kst", 0, 0.1},         {"omega_max", 1.5, 4.5}};
+    std::string changes;
+    for (const auto& [name, from, to] : ranges)
+        changes += name + "=" + std::to_string(std::uniform_real_distribution(from, to)(random)) + ";";
+    for (const Convention& convention : conventions()) {
+        std::string value = convention.values[random() % 2];
+        if (convention.name == "sudakov_cap" && (!with_slow_conventions || random() % 4 != 0)) value = "false";
+        if (convention.name == "bc_wave_function" && !with_slow_conventions) value = "delta";
+        changes += convention.name + "=" + value + ";";
+    }
+    return changes;
+}
+
+/// The truth has at least 2.25 times the nodes in every dimension, and about 1.6 times those in omega.
+void expect_coverage(unsigned seed, int trials, bool with_slow_conventions) {
+    const std::vector<std::pair<std::string, std::string>> channels{{"bc-d-pipi", "D0 (rho+ -> pi+ pi0)"},
+                                                                    {"bc-d-pipi", "D+ (rho0 -> pi+ pi-)"},
+                                                                    {"bc-d-pipi", "D_s+ (rho(1700)0 -> pi+ pi-)"},
+                                                                    {"bc-hadronic", "D+ (K*0 -> K+ pi-)"},
+                                                                    {"bc-hadronic", "D_s+ (phi -> K+ K-)"},
+                                                                    {"bc-hadronic", "anti-K0 (K*+ -> K0 pi+)"},
+                                                                    {"bc-hadronic", "D0 pi+"},
+                                                                    {"bc-hadronic", "D+ eta"},
+                                                                    {"bc-hadronic", "D_s+ omega"},
+                                                                    {"bc-hadronic", "K+ eta'"},
+                                                                    {"bc-hadronic", "rho+ eta"},
+                                                                    {"bc-hadronic", "D_s+ anti-K0"}};
+    std::mt19937 random(seed);
+    Coverage coverage;
+    for (int trial = 0; trial < trials; ++trial) {
+        const auto& [config, decay] = channels[trial % channels.size()];
+        Calculation calculation(config, {"B_c+ -> " + decay});
+        Request& request = calculation.job.request;
+        request.precision = random() % 2 == 0 ? 1e-2 : 1e-3;
+        const double omega = std::uniform_real_distribution(0.65, 1.5)(random);
+        request.bins = {{omega, omega}, {omega + 0.1, omega + 0.3}};
+        const std::string changes = random_changes(random, with_slow_conventions);
+        const std::vector points{calculation.point(changes)};
+
+        SerialFarm farm(*calculation.job.model);
+        Refined quoted = refine(calculation.physics(), request, points, farm);
+        Rule finer = quoted.rules.front();
+        for (int& step : finer) step += 2;
+        Predictions truth = predict_by_rule(calculation.physics(), request, points, finer, farm);
+        coverage.add_rows(quoted.predictions, truth, decay + " " + changes);
+    }
+    coverage.expect_95_percent();
+}
+
+TEST(NumericalError, CoversTheTruth) { expect_coverage(1, 24, false); }
+
+TEST(SlowNumericalError, CoversTheTruthWithEveryConvention) { expect_coverage(2, 204, true); }
+
+TEST(NumericalError, MeetsThePrecisionDownTo1e4) {
+    Calculation calculation("bc-d-pipi", {"B_c+ -> D+ (rho0 -> pi+ pi-)", "B_c+ -> D_s+ (rho(1450)0 -> pi+ pi-)"});
+    calculation.job.request.precision = 1e-4;
+    const Predictions result = calculation.predict();
+    EXPECT_THAT(result.warnings, testing::IsEmpty());
+    for (std::size_t channel = 0; channel < 2; ++channel) {
+        EXPECT_LE(result.at(0, channel, BR).error, 1e-4 * result.at(0, channel, BR).value);
+        EXPECT_LE(result.at(0, channel, ACP).error, 1e-4);
+    }
+}
+
+TEST(NumericalError, SaysWhenThePrecisionIsOutOfReach) {
+    Calculation calculation("bc-d-pipi", {"B_c+ -> D_s+ rho0"});
+    calculation.job.request.precision = 1e-9;
+    const Predictions result = calculation.predict();
+    EXPECT_THAT(result.warnings, testing::ElementsAre(testing::HasSubstr("out of reach for decay0")));
+    EXPECT_GT(result.at(0, 0, BR).error, 1e-6 * result.at(0, 0, BR).value);
+}
+
+class CountingFarm : public SerialFarm {
+public:
+    using SerialFarm::SerialFarm;
+    std::vector<Outcome> run(std::span<const Task> tasks) override {
+        count += tasks.size();
+        std::vector<Outcome> outcomes = SerialFarm::run(tasks);
+        for (std::size_t i = 0; i < tasks.size(); ++i) {
+            if (std::ranges::count(tasks[i].content, poison) > 0) outcomes[i] = {{}, "poisoned"};
+        }
+        return outcomes;
+    }
+
+    std::size_t count = 0;
+    double poison = 0.123456;
+};
+
+TEST(Tasks, AreSharedByResonancesAndLinearVariations) {
+    Calculation one("bc-d-pipi", {"B_c+ -> D0 (rho+ -> pi+ pi0)"});
+    Calculation more("bc-d-pipi", {"B_c+ -> D0 (rho+ -> pi+ pi0)", "B_c+ -> D0 (rho(1450)+ -> pi+ pi0)"});
+    one.job.request.precision = more.job.request.precision = 0.1;
+    CountingFarm first(*one.job.model), second(*more.job.model);
+    (void)one.job.model->predict(one.job.request, std::vector{one.point()}, first);
+    (void)more.job.model->predict(
+        more.job.request, std::vector{more.point(), more.point("a2_0=0.2;C_D=0.1;f_D=0.2;A=0.9;m_rho=0.8;m_pi0=0.137")},
+        second);
+    EXPECT_EQ(first.count, second.count);
+}
+
+TEST(Tasks, ThatFailLeaveOnlyTheirOwnRowsEmpty) {
+    const Calculation calculation("bc-d-pipi", {"B_c+ -> D0 (rho+ -> pi+ pi0)"});
+    CountingFarm farm(*calculation.job.model);
+    const Predictions result = calculation.job.model->predict(
+        calculation.job.request, std::vector{calculation.point(), calculation.point("omega_B=0.123456")}, farm);
+    EXPECT_GT(result.at(0, 0, BR).value, 0);
+    EXPECT_EQ(result.failure(0, 0), nullptr);
+    EXPECT_TRUE(std::isnan(result.at(1, 0, BR).value));
+    EXPECT_THAT(result.failure(1, 0), testing::Pointee(std::string("poisoned")));
+}
+
+/// Each draw against a run of its own at a finer precision. One of them leaves the region.
+void expect_draws_covered(const std::vector<std::string>& varied) {
+    Calculation calculation("bc-d-pipi",
+                            {"B_c+ -> D0 (rho+ -> pi+ pi0)", "B_c+ -> D0 (rho(1700)+ -> pi+ pi0)", "B_c+ -> D+ K0"});
+    Request& request = calculation.job.request;
+    request.bins = {{0.7, 0.8}};
+    request.precision = 3e-3;
+    Region region{calculation.point(), calculation.point().parameters, calculation.point().parameters};
+    std::mt19937 random(5);
+    std::vector<Point> draws(6, region.centre);
+    for (const std::string& name : varied) {
+        const std::size_t i = calculation.job.config.index_of(name);
+        const double reach = 3 * calculation.job.config.parameters[i].plus;
+        region.lower[i] -= reach;
+        region.upper[i] += reach;
+        for (Point& draw : draws) draw.parameters[i] += std::uniform_real_distribution(-reach, reach)(random) / 2;
+    }
+    draws.back().parameters[calculation.job.config.index_of("omega_B")] = 0.8;
+
+    SerialFarm farm(*calculation.job.model);
+    const Predictor predictor = calculation.job.model->prepare(request, region, farm);
+    Predictions quoted = predictor(draws, farm);
+    EXPECT_EQ(predictor(std::span(draws).subspan(2, 1), farm).at(0, 1, ACP).value, quoted.at(2, 1, ACP).value);
+    request.precision = 2e-4;
+    Predictions truth = calculation.predict(draws);
+    Coverage coverage;
+    coverage.add_rows(quoted, truth, varied.back());
+    coverage.expect_95_percent();
+}
+
+TEST(Draws, InterpolatedInOmegaBAreWithinTheirErrors) {
+    expect_draws_covered({"omega_B", "a2_0", "a2_t", "C_D", "eta_bar"});
+}
+
+TEST(Draws, IntegratedOneByOneAreWithinTheirErrors) { expect_draws_covered({"omega_B", "a2_t", "t_scale"}); }
+
+}  // namespace
+}  // namespace pqscan::hadronic

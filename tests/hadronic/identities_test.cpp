@@ -1,0 +1,148 @@
+#include <gsl/gsl_integration.h>
+
+#include <numbers>
+
+#include "hadronic/calculation.hpp"
+#include "numerics/powers.hpp"
+
+namespace pqscan::hadronic {
+namespace {
+
+using numerics::cube;
+using numerics::square;
+
+void expect_ratio(const Predictions& result, std::size_t channel, std::size_t other, double ratio) {
+    const Estimate &one = result.at(0, channel, BR), &two = result.at(0, other, BR);
+    EXPECT_NEAR(one.value, ratio * two.value, one.error + ratio * two.error) << channel << " over " << other;
+}
+
+TEST(Identity, TwoPionsVanish) {
+    const Predictions result = Calculation("bc-hadronic", {"B_c+ -> pi+ pi0", "B_c+ -> pi+ eta"}).predict();
+    EXPECT_LE(result.at(0, 0, BR).value, result.at(0, 0, BR).error);
+    EXPECT_LT(result.at(0, 0, BR).error, 1e-5 * result.at(0, 1, BR).value);
+    EXPECT_THAT(result.warnings, testing::IsEmpty());
+}
+
+TEST(Identity, IsospinRatiosHoldAtEqualMasses) {
+    const Calculation calculation(
+        "bc-hadronic", {"B_c+ -> K0 pi+", "B_c+ -> K+ pi0", "B_c+ -> rho+ K0", "B_c+ -> rho0 K+", "B_c+ -> rho+ pi0",
+                        "B_c+ -> rho0 pi+", "B_c+ -> D0 (K*+ -> K0 pi+)", "B_c+ -> D0 (K*+ -> K+ pi0)"});
+    const Predictions result = calculation.predict("m_pi0=0.14;m_K0=0.494;bc_wave_function=delta");
+    expect_ratio(result, 0, 1, 2);
+    expect_ratio(result, 2, 3, 2);
+    expect_ratio(result, 4, 5, 1);
+    expect_ratio(result, 6, 7, 2);
+}
+
+TEST(Identity, EitherPseudoscalarMayComeFirst) {
+    const Predictions result = Calculation("bc-hadronic", {"B_c+ -> K+ eta'", "B_c+ -> eta' K+"}).predict();
+    expect_ratio(result, 0, 1, 1);
+}
+
+TEST(Identity, NoAsymmetryWithoutTwoWeakPhases) {
+    const Predictions annihilation = Calculation("bc-hadronic", {"B_c+ -> K+ anti-K0"}).predict();
+    EXPECT_EQ(annihilation.at(0, 0, ACP).value, 0);
+    EXPECT_EQ(annihilation.at(0, 0, ACP).error, 0);
+
+    const Calculation calculation("bc-d-pipi", {"B_c+ -> D+ (rho0 -> pi+ pi-)"});
+    const Predictions result =
+        calculation.predict({calculation.point("eta_bar=0"), calculation.point(), calculation.point("eta_bar=-0.356")});
+    EXPECT_EQ(result.at(0, 0, ACP).value, 0);
+    EXPECT_NEAR(result.at(1, 0, ACP).value, -result.at(2, 0, ACP).value, 1e-12);
+    EXPECT_NEAR(result.at(1, 0, BR).value / result.at(2, 0, BR).value, 1, 1e-12);
+}
+
+TEST(Identity, ANarrowResonanceGivesTheTwoBodyRate) {
+    const Calculation calculation("bc-hadronic", {"B_c+ -> D0 (K*+ -> K0 pi+)", "B_c+ -> D0 K*+",
+                                                  "B_c+ -> D_s+ (phi -> K+ K-)", "B_c+ -> D_s+ phi"});
+    constexpr double width = 1e-6;
+    const Predictions result = calculation.predict("Gamma_Kstp=1e-6;Gamma_phi=1e-6;bc_wave_function=delta");
+    const auto factor = [](double mass, particles::Daughters daughters, double decay_constant) {
+        return cube(particles::breakup_momentum(mass, daughters)) /
+               (6 * std::numbers::pi * width * square(decay_constant));
+    };
+    expect_ratio(result, 0, 1, factor(0.89176, {0.498, 0.140}, 0.217));
+    expect_ratio(result, 2, 3, factor(1.019461, {0.494, 0.494}, 0.215));
+    EXPECT_NEAR(result.at(0, 0, ACP).value, result.at(0, 1, ACP).value,
+                result.at(0, 0, ACP).error + result.at(0, 1, ACP).error);
+}
+
+TEST(Identity, AUsersResonanceActsLikeTheShippedOne) {
+    const Predictions result =
+        Calculation("bc-d-pipi",
+                    {"B_c+ -> D0 (K*+ -> K0 pi+)", "B_c+ -> D0 (X -> K0 pi+)", "B_c+ -> D0 (K*+ & X -> K0 pi+)"},
+                    "[particles.X]\nlike = 'K*+'\nmass = 0.89176\ncoupling = 2\nphase = 3.141592653589793\n")
+            .predict();
+    expect_ratio(result, 1, 0, 4);
+    expect_ratio(result, 2, 0, 1);
+}
+
+TEST(Spectrum, BinsAndWindowsAddUpToTheWhole) {
+    Calculation calculation("bc-d-pipi", {"B_c+ -> D+ (rho0 -> pi+ pi-)"});
+    Request& request = calculation.job.request;
+    request.bins = {{-1, 0.5}, {0.5, 0.78}, {0.78, 0.783}, {0.783, 4.39}, {4.39, 9}, {1, 1}, {0.9999, 1.0001}};
+    request.windows = {{0, 0.78}, {0.78, 100}};
+    const Predictions result = calculation.predict();
+    double sum = 0;
+    for (std::size_t bin = 0; bin < 5; ++bin)
+        sum += result.at(0, 0, dBR_domega, bin).value * (request.bins[bin].to - request.bins[bin].from);
+    const double whole = result.at(0, 0, BR).value;
+    EXPECT_NEAR(sum / whole, 1, 1e-6);
+    EXPECT_NEAR((result.at(0, 0, BR_window, 0).value + result.at(0, 0, BR_window, 1).value) / whole, 1, 1e-6);
+    EXPECT_NEAR(result.at(0, 0, dBR_domega, 5).value / result.at(0, 0, dBR_domega, 6).value, 1, 1e-6);
+}
+
+TEST(Spectrum, IsExactlyZeroOutsidePhaseSpace) {
+    Calculation calculation("bc-d-pipi", {"B_c+ -> D0 (K*+ -> K0 pi+)", "B_c+ -> D0 pi+"});
+    calculation.job.request.bins = {{0.5, 0.63}, {0.63, 0.64}, {4.42, 5}, {0.6, 0.6}, {5, 5}};
+    const Predictions result = calculation.predict(
+        {calculation.point(), calculation.point("m_K0=0.51;m_D0=1.8"), calculation.point("omega_max=0.6")});
+    const std::vector<std::vector<bool>> open{
+        {false, true, false, false, false}, {false, false, true, false, false}, std::vector(5, false)};
+    for (std::size_t point = 0; point < open.size(); ++point) {
+        for (std::size_t bin = 0; bin < open[point].size(); ++bin) {
+            const Estimate& rate = result.at(point, 0, dBR_domega, bin);
+            EXPECT_TRUE(open[point][bin] ? rate.value > 0 : rate.value == 0 && rate.error == 0) << point << " " << bin;
+            EXPECT_EQ(std::isnan(result.at(point, 0, ACP_omega, bin).value), !open[point][bin]);
+            EXPECT_TRUE(std::isnan(result.at(point, 1, dBR_domega, bin).value));
+        }
+        EXPECT_EQ(result.failure(point, 0), nullptr);
+    }
+    EXPECT_EQ(result.at(2, 0, BR).value, 0);
+}
+
+TEST(Spectrum, LineShapesAreIntegratedAsGslDoes) {
+    const Calculation calculation(
+        "bc-hadronic", {"B_c+ -> D+ (rho0 & rho(1450)0 & rho(2254)0 -> pi+ pi-)", "B_c+ -> K+ (phi -> K+ K-)"});
+    for (std::size_t channel = 0; channel < 2; ++channel) {
+        const Point point = calculation.point("omega_max=9;daughter_velocity=false");
+        PhaseSpace space = calculation.physics().inputs.phase_space(calculation.decay(channel), point);
+        const MassGrid grid(calculation.physics().inputs.basis(calculation.decay(channel), point), 1);
+        double sum = 0;
+        const std::vector<RateForm> forms = rate_forms(space, grid, {});
+        for (const RateForm::Block& block : forms.front().blocks) {
+            for (const double entry : block.matrix) sum += entry;
+        }
+        gsl_function density{
+            [](double omega, void* data) { return 1e6 * spectral_density(*static_cast<PhaseSpace*>(data), omega); },
+            &space};
+        gsl_integration_workspace* workspace = gsl_integration_workspace_alloc(1000);
+        double integral = 0, error = 0;
+        gsl_integration_qag(&density, space.daughters.threshold(), space.omega_end, 0, 1e-9, 1000, GSL_INTEG_GAUSS61,
+                            workspace, &integral, &error);
+        gsl_integration_workspace_free(workspace);
+        EXPECT_NEAR(1e6 * sum / integral, 1, 3e-7) << channel;
+    }
+}
+
+TEST(Inputs, ThatAreUnphysicalTogetherAreRefused) {
+    const Calculation calculation("bc-hadronic", {"B_c+ -> D0 pi+"});
+    for (const char* changes :
+         {"m_b=6.5", "m_c=5", "m_t=80.41", "A=30", "omega_B=0", "m_D0=6.2", "m_Bc=9;Lambda_QCD=0.1"}) {
+        EXPECT_THROW(calculation.job.model->check(calculation.job.request, calculation.point(changes)), InputError)
+            << changes;
+    }
+}
+
+}  // namespace
+}  // namespace pqscan::hadronic

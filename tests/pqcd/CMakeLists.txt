@@ -1,0 +1,1 @@
+pqscan_test(pqcd SOURCES integrator_test.cpp USES pqscan_pqcd)
