@@ -41,8 +41,14 @@ def test_the_main_job_has_the_bits_of_a_local_run(pqscan, cluster):
 
 @pytest.mark.parametrize(("launcher", "to_whom"), [("srun", ["--batch"]), ("srun", []), ("mpirun", ["--batch"])])
 def test_a_signalled_job_is_requeued_and_finishes(pqscan, cluster, launcher, to_whom):
-    # The first item is quick. The others wait for the test, and Slurm's signal must not harm them.
-    script = '#!/bin/sh\nwhile [ "$1" != 0 ] && [ ! -e "$2/go" ]; do sleep 0.1; done; sleep 0.2; echo "y $1"\n'
+    # The first item is quick. The next wait for the test, and the rest for the requeue.
+    script = """
+        #!/bin/sh
+        while [ "$1" != 0 ] && [ ! -e "$2/go" ]; do sleep 0.1; done
+        if [ "$1" -ge 20 ] && [ -z "$SLURM_RESTART_COUNT" ]; then sleep 600; fi
+        sleep 0.2
+        echo y "$1"
+    """
     pqscan.write("model", script, executable=True)
     config = 'model = "command"\ncommand = ["./model", "{x}", "{folder}"]\nobservables = ["y"]\n'
     pqscan.write("job.toml", config + "[parameters]\nx = 0\n[scan.grid]\nx = { from = 0, to = 29, count = 30 }\n")
@@ -55,7 +61,7 @@ def test_a_signalled_job_is_requeued_and_finishes(pqscan, cluster, launcher, to_
     log = (pqscan.folder / job["log"]).read_text()
     saved = int(re.search(r"stopped, as a signal asked for it: (\d+) tasks computed", log)[1])
     assert f"{30 - saved} tasks computed, {saved} from the journal" in log
-    pqscan("run", "job.toml", "-o", "local.h5", "--threads", 30)
+    pqscan("run", "job.toml", "-o", "local.h5", "--threads", 30, env={"SLURM_RESTART_COUNT": "1"})
     assert bits(job["result"]) == bits(pqscan.folder / "local.h5")
 
 
