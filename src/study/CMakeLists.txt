@@ -5,5 +5,6 @@ pqscan_library(study SOURCES ${sources} USES pqscan_model)
 target_link_libraries(pqscan_study
     PRIVATE Boost::headers Eigen3::Eigen GSL::gsl hwy::hwy_contrib muparser::muparser Threads::Threads)
 # The files are small, so most of their compile time would go into reading the same headers again.
-set_target_properties(pqscan_study PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
-set_source_files_properties(matrix.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(NOT CMAKE_UNITY_BUILD)
+    set_target_properties(pqscan_study PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 10)
+endif()

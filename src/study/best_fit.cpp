@@ -38,6 +38,7 @@ public:
             chi_square_.softness = std::pow(10, stage);
             result_.iterations += minimise(problem, x_);
         }
+        for (int attempt = 0; attempt < 3 && step_off_ridges(); ++attempt) result_.iterations += minimise(problem, x_);
         conclude();
         return result_;
     }
@@ -93,6 +94,27 @@ private:
             best_ = {x, predictions, derivatives_at(x, predictions, 1)};
         }
         return chi_square_.jacobian(x, best_->predictions.values, best_->derivatives);
+    }
+
+    /// A minimiser finds no slope on a ridge, such as that of a parameter which enters as its square and starts at 0.
+    /// Moves each parameter that has a lower chi2 at both its neighbouring points, and says whether there was one.
+    bool step_off_ridges() {
+        const std::vector<double> from = x_;
+        const double chi2 = squared_norm(chi_square_.residuals(from, predictions_at(from).values));
+        const Differences differences(plan_, centre_, point_at(from));
+        const std::vector<Answer> answers = ask_(differences.points());
+        const auto x_at = [&](std::size_t point) {
+            return picked(differences.points()[point].parameters, plan_.parameters);
+        };
+        const auto is_lower = [&](std::size_t point) {
+            return answers[point].status == Status::ok &&
+                   squared_norm(chi_square_.residuals(x_at(point), answers[point].values)) < (1 - 1e-13) * chi2;
+        };
+        for (std::size_t i = 0; i < x_.size(); ++i) {
+            if (is_lower(2 * i) && is_lower(2 * i + 1)) x_[i] = x_at(2 * i)[i];
+        }
+        if (!residuals_at(x_)) x_ = from;
+        return x_ != from;
     }
 
     void conclude() {

@@ -125,12 +125,15 @@ void write_fit(Output& output, const FitPlan& plan, const BestFit& best, double 
 
 std::map<std::string, std::string> doubts_about(const FitPlan& plan, const BestFit& best) {
     std::vector<std::string> unconstrained;
+    std::vector<std::string> loose;
     std::vector<std::string> at_bound;
     std::vector<std::string> imprecise;
     for (std::size_t i = 0; i < plan.parameters.size(); ++i) {
-        const std::string& name = plan.job.config.parameters[plan.parameters[i]].name;
+        const Parameter& parameter = plan.job.config.parameters[plan.parameters[i]];
+        const std::string& name = parameter.name;
         const double error = std::sqrt(squared_norm(best.curvature.steps.row(i)));
         if (is_unconstrained(best, i)) unconstrained.push_back(name);
+        if (!is_unconstrained(best, i) && error > parameter.max - parameter.min) loose.push_back(name);
         if (best.at_bound[i] != 0) at_bound.push_back(name);
         if (!is_unconstrained(best, i) && best.numerical_errors[i] > error / 3) imprecise.push_back(name);
     }
@@ -146,6 +149,8 @@ std::map<std::string, std::string> doubts_about(const FitPlan& plan, const BestF
             "leaves {} direction{} unconstrained, so there is no error for {}; add data, or fix a parameter",
             best.curvature.flat.columns(), best.curvature.flat.columns() == 1 ? "" : "s", joined(unconstrained, ", "));
     }
+    if (!loose.empty())
+        doubts["ranges"] = "hardly constrains " + joined(loose, ", ") + ": the error exceeds the physical range";
     if (!at_bound.empty())
         doubts["bounds"] = "ends at a bound of " + joined(at_bound, ", ") + ", which the errors ignore";
     if (!imprecise.empty()) {

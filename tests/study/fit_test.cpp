@@ -206,6 +206,16 @@ TEST(Fit, AParameterAtATurningPointOrLostInNoiseSpoilsNoOther) {
     EXPECT_LT(result["fit_iterations"][0], 30);
 }
 
+TEST(Fit, AStartOnARidgeIsLeftAndAUselessErrorIsReported) {
+    ToyJob job = fit_of({0, 1}, {datum("y", 5, 0.1), datum("B", 1, 3)}, [](Inputs x) { return x[0] * x[0] + x[1]; });
+    job.set(0, 0, 0, 0);
+    job.config.parameters[1].min = -0.5;
+    job.config.parameters[1].max = 2;
+    const MemorySink result = job.result();
+    EXPECT_TRUE(near(result["fit_value"], {2, 1}, 1e-5));
+    EXPECT_EQ(result.warnings(), "the fit hardly constrains b: the error exceeds the physical range");
+}
+
 TEST(Fit, AMinimumThatCannotBeReachedIsReported) {
     ToyJob job = fit_of({0}, {datum("y", 5, 1)});
     job.toy->largest_sum = 2;
@@ -228,6 +238,7 @@ TEST(Fit, AScanOfAFreeParameterIsItsProfileAndAllFitsShareTheirRounds) {
     ToyJob job = fit_of({0, 1}, {datum("A", 1, 1), datum("B", 2, 1), datum("y", 6, 1)});
     job.scan = Scan{{0}};
     std::vector<double> profile;
+    profile.reserve(300);
     for (int i = 0; i < 300; ++i)
         profile.push_back(3 + 1.5 * std::pow(job.scan->points.emplace_back(1, 0.01 * i)[0] - 2, 2));
     RecordingFarm farm(*job.model);
