@@ -5,5 +5,6 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 pqscan_library(report SOURCES ${sources} USES pqscan_csv pqscan_store pqscan_support fmt::fmt)
 target_link_libraries(pqscan_report PRIVATE nlohmann_json::nlohmann_json
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-# Nothing here is hot, and this halves the time that the folder takes to build.
+# Nothing here is hot and the files are small, so the folder is built for a short compile time.
+set_target_properties(pqscan_report PROPERTIES UNITY_BUILD ON)
 target_compile_options(pqscan_report PRIVATE $<$<CONFIG:Release>:-Og>)
