@@ -146,8 +146,9 @@ TEST(Verdicts, UseThePublishedErrorOnOurSide) {
 
 TEST(Verdicts, UseOurErrorWhereThePaperHasNone) {
     const Published theirs = published("Eq. 1,,R,0.40,,,\n").front();
-    EXPECT_EQ(judge({0.404}, theirs).word, "agrees");
-    EXPECT_EQ(judge({0.45}, theirs).word, "differs");
+    EXPECT_EQ(judge({0.42}, theirs).word, "agrees");
+    EXPECT_EQ(judge({0.42, Errors{0.002, 0.002}}, theirs).word, "differs");
+    EXPECT_EQ(judge({0.46}, theirs).word, "differs");
     EXPECT_EQ(judge({0.45, Errors{0, 0.05}}, theirs).word, "agrees");
 }
 

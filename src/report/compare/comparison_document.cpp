@@ -181,7 +181,7 @@ Document comparison_document(const Contents& contents, const Comparisons& compar
         "Verdict",
         {"The distance is ours minus published, in units of the published error on our side plus half the last "
          "printed digit and our numerical error. Up to 1 a value agrees, and up to 2 it is close. Where the "
-         "paper gives no error, ours stands in."}};
+         "paper gives no error, ours stands in, or else 5% of the value."}};
     document.closing = {summary_note(comparisons, found), absent_note(comparisons), rule};
     append(document.closing, closing_notes(contents));
     return document;

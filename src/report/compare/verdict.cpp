@@ -12,6 +12,13 @@ double value_rounding(const Published& entry) { return half_digit(std::min(entry
 
 double or_zero(double number) { return std::isnan(number) ? 0 : number; }
 
+double error_towards(const Measurement& ours, const Published& theirs) {
+    const bool above = ours.value > theirs.value;
+    if (const auto printed = theirs.errors()) return above ? printed->plus : printed->minus;
+    if (ours.spread() > 0) return above ? ours.errors->minus : ours.errors->plus;
+    return 0.05 * std::abs(theirs.value);
+}
+
 const Published* with_components_of(const Published& entry, const std::vector<Published>& all) {
     if (!entry.components.empty()) return &entry;
     const auto found = std::find_if(all.begin(), all.end(), [&](const Published& other) {
@@ -26,11 +33,7 @@ const Published* with_components_of(const Published& entry, const std::vector<Pu
 
 Verdict judge(const Measurement& ours, const Published& theirs) {
     if (!std::isfinite(ours.value)) return {missing, missing, ours.failed ? "failed" : "undefined"};
-    const bool above = ours.value > theirs.value;
-    const Errors own = ours.errors.value_or(Errors{});
-    const Errors errors = theirs.errors().value_or(Errors{own.minus, own.plus});
-    const double allowance =
-        or_zero(above ? errors.plus : errors.minus) + value_rounding(theirs) + or_zero(ours.numerical_error);
+    const double allowance = error_towards(ours, theirs) + value_rounding(theirs) + or_zero(ours.numerical_error);
 
     Verdict verdict{theirs.value == 0 ? missing : ours.value / theirs.value, (ours.value - theirs.value) / allowance,
                     "differs"};

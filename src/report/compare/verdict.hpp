@@ -14,6 +14,7 @@ struct Verdict {
 
 /// The allowance is the published error on our side, plus half the last printed digit, plus our numerical error.
 /// Our own error comes from the same inputs, so it counts only in place of an error that the paper does not give.
+/// Where neither has one, 5 % of the value does.
 Verdict judge(const Measurement& ours, const Published& theirs);
 
 /// A printed total, redone from the printed components.
