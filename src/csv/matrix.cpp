@@ -1,6 +1,6 @@
 #include "csv/matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>
@@ -36,6 +36,7 @@ std::vector<std::size_t> order_of(const std::vector<std::string>& names, const s
     std::vector<std::string> texts(labels.size());
     std::ranges::transform(labels, texts.begin(), &Cell::text);
     if (labels.empty()) return order;
+    if (labels.size() > names.size()) throw InputError(labels.front().where, "a name labels two columns");
     for (std::size_t i = 0; i < names.size(); ++i) {
         const auto label = std::ranges::find(texts, names[i]);
         if (label == texts.end()) {

@@ -1,6 +1,6 @@
 #include "csv/records.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/spirit/home/x3.hpp>

@@ -1,6 +1,6 @@
 #include "input/matrix.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <Eigen/Eigenvalues>
 #include <cmath>

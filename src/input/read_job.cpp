@@ -1,6 +1,6 @@
 #include "input/read_job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

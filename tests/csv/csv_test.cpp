@@ -101,6 +101,7 @@ TEST(CsvMatrix, RefusesAnotherSizeOrOtherNames) {
         {"1,0\n0,1\n", "3 rows of numbers, not 2"},
         {"1,0,0,0\n0,1,0,0\n0,0,1,0\n", "3 columns, not 4"},
         {"a,b,d\n1,0,0\n0,1,0\n0,0,1\n", "lacks 'c'"},
+        {"a,a,b,c\n1,0,0\n0,1,0\n0,0,1\n", "a name labels two columns"},
         {"1,0,0\n0,1,x\n0,0,1\n", "matrix.csv:2: a cell of the matrix holds 'x'"},
     };
     for (const auto& refused : cases) {
