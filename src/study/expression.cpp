@@ -11,9 +11,11 @@
 namespace pqscan::study {
 namespace {
 
-/// Fortran and Python write a power as **.
-std::string with_carets(std::string text) {
-    for (auto at = text.find("**"); at != std::string::npos; at = text.find("**", at)) text.replace(at, 2, "^");
+/// muparser knows no ** for a power, and takes no space between a function and its bracket.
+std::string in_muparser_spelling(std::string text) {
+    for (const auto& [typed, known] : {std::pair{"**", "^"}, {" (", "("}}) {
+        for (auto at = text.find(typed); at != std::string::npos; at = text.find(typed)) text.replace(at, 2, known);
+    }
     return text;
 }
 
@@ -67,7 +69,7 @@ Expression::Expression(const Derived& derived) : parser_(std::make_unique<Parser
         throw InputError(derived.where,
                          fmt::format("cannot read {} = \"{}\": {}", derived.name, derived.expression, cause));
     };
-    const std::string text = with_carets(derived.expression);
+    const std::string text = in_muparser_spelling(derived.expression);
     if (assigns(text)) refuse("write only the right-hand side, or == to compare");
     auto& [parser, names, values] = *parser_;
     try {

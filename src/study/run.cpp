@@ -52,7 +52,7 @@ void check_point(const Job& job, const Point& point, const Location& where, cons
         throw InputError(where, fmt::format("{} takes '{}' to {:g}, but {}", what(), parameter.name, value, limit));
     }
     if (const auto reason = objection(*job.model, job.request, point)) {
-        throw InputError(where, fmt::format("{} is unphysical: {}", what(), *reason));
+        throw InputError(where, fmt::format("the model refuses {}: {}", what(), *reason));
     }
 }
 

@@ -148,7 +148,7 @@ TEST(Budget, WhatCannotBeVariedIsRefused) {
     job.config.parameters[0].max = 0.3;
     EXPECT_EQ(job.refusal(), "accepted");
     job.toy->largest_sum = 1;
-    EXPECT_TRUE(mentions(job.refusal(), "'B+' is unphysical: a + b is too large"));
+    EXPECT_TRUE(mentions(job.refusal(), "the model refuses the variation 'B+': a + b is too large"));
     job.correlate_a_b(0.5);
     EXPECT_TRUE(mentions(job.refusal(), "'a' and 'b' are correlated (0.5)"));
     job.set(1, 0, 0, 0);
@@ -189,7 +189,7 @@ TEST(Scan, AFailureStaysAtItsPointAndAnUnphysicalPointIsRefused) {
     EXPECT_TRUE(near(result["status"], {0, 0, 1, 1, 0, 0}));
     EXPECT_TRUE(mentions(result.warnings(), "two (central at a = 2) failed: pole"));
     job.toy->largest_sum = 2.5;
-    EXPECT_TRUE(mentions(job.refusal(), "at a = 3 is unphysical"));
+    EXPECT_TRUE(mentions(job.refusal(), "point at a = 3: a + b is too large"));
 }
 
 namespace {
@@ -213,7 +213,7 @@ TEST(Derived, ExpressionsMeanWhatAPhysicistExpects) {
                                                             {"1/2*a", 1.5},
                                                             {"log(exp(a))", 3},
                                                             {"log10(1e3)", 3},
-                                                            {"sqrt(y.two^2)", 6},
+                                                            {"sqrt  (y.two^2)", 6},
                                                             {"pi", std::numbers::pi},
                                                             {"pow(a, 2)", 9},
                                                             {"a == 3 ? .5 : 1.", 0.5},
