@@ -1,6 +1,6 @@
 #include "store/result.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5_hl.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "store/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hdf5_hl.h>
 
 #include <algorithm>

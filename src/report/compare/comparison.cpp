@@ -20,7 +20,7 @@ class Finder {
 public:
     explicit Finder(const Contents& contents) : contents_(contents), stored_(contents.names()) {
         for (const auto& quantity : contents.fit_statistics()) add(quantity);
- for (const auto& quantity : contents.fit_parameters()) add(quantity);
+        for (const auto& quantity : contents.fit_parameters()) add(quantity);
         if (contents.study == "fit") add_fit_figures();
     }
 

@@ -1,6 +1,6 @@
 #include "report/compare/comparison_document.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

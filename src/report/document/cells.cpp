@@ -1,6 +1,6 @@
 #include "report/document/cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
@@ -55,8 +55,9 @@ Cell errors_cell(const Errors& errors, Notation notation, Sides sides) {
     };
     const std::string up = side("+", plus, " ");
     const std::string down = side("-", minus, " ");
-    Cell cell = math_cell(sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
-        fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
+    Cell cell =
+        math_cell(sides == Sides::both ? std::vector{up, down} : std::vector{up + " " + down},
+                  fmt::format("{{}}^{{{}}}_{{{}}}", side("+", plus, "\\phantom{+}"), side("-", minus, "\\phantom{+}")));
     cell.two_sided = sides == Sides::both;
     return cell;
 }

@@ -115,7 +115,8 @@ Table stacked(Table table) {
             parts.pop_back();
         }
         rows.push_back(upper);
-        if (std::any_of(upper.begin(), upper.end(), [](const Cell& cell) { return cell.two_sided; })) rows.push_back(lower);
+        if (std::any_of(upper.begin(), upper.end(), [](const Cell& cell) { return cell.two_sided; }))
+            rows.push_back(lower);
     }
     table.rows = rows;
     return table;

@@ -1,6 +1,6 @@
 #include "report/tables/fit_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
