@@ -1,0 +1,40 @@
+"""Read, run and plot the parameter scans and error budgets of pqscan.
+
+result = pqscan.open("bc-d-pipi.h5")
+result.pqscan.budget("BR")
+pqscan.plot.spectrum(result, "dBR_domega", channel="D0_rho")
+"""
+
+import importlib
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+from ._accessor import Accessor
+from ._errors import Error, InputError, ProgramNotFoundError, RunError
+from ._program import compare, run
+from ._quantities import Band
+from ._reader import open
+
+if TYPE_CHECKING:
+    from . import plot
+
+__version__ = "0.1.0"
+__all__ = [
+    "Accessor",
+    "Band",
+    "Error",
+    "InputError",
+    "ProgramNotFoundError",
+    "RunError",
+    "compare",
+    "open",
+    "plot",
+    "run",
+]
+
+
+def __getattr__(name: str) -> ModuleType:
+    # A script that only reads numbers does not wait for matplotlib.
+    if name == "plot":
+        return importlib.import_module(".plot", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

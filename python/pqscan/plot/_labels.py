@@ -1,0 +1,130 @@
+"""Labels in matplotlib's own notation for formulas. What it cannot set, and all that is not a formula, stays text."""
+
+import functools
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import xarray as xr
+from matplotlib.mathtext import MathTextParser
+
+from .._quantities import labels, select
+
+_LONGEST_TEXT = 60
+_LONGEST_FORMULA = 400
+
+
+def text(words: object) -> str:
+    line = " ".join(re.sub(r"[\x00-\x1f]", " ", str(words)).split())
+    if len(line) > _LONGEST_TEXT:
+        line = line[: _LONGEST_TEXT - 1] + "…"
+    # A legend leaves out a label that begins with "_", and a last backslash would escape the "$" of what follows.
+    return " " * line.startswith("_") + line.replace("$", r"\$") + " " * line.endswith("\\")
+
+
+@functools.cache
+def formula(latex: str, name: str) -> str:
+    """The formula, or the name if there is none that can be set."""
+    latex = " ".join(latex.split()).strip("$")
+    if not latex or "$" in latex or len(latex) > _LONGEST_FORMULA:
+        return text(name)
+    latex = re.sub(r"\\text(rm)?\b", r"\\mathrm", latex)
+    # STIX's calligraphic B can hardly be told from an italic one.
+    latex = re.sub(r"\\mathcal\b", r"\\mathscr", latex)
+    # Matplotlib would space a charge as if it were a sum.
+    latex = re.sub(r"(?<=[\^_*])([-+*]|\\pm\b|\\mp\b)", r"{\1}", latex)
+    try:
+        MathTextParser("path").parse(f"${latex}$")
+    except (ValueError, RecursionError):
+        return text(name)
+    return f"${latex}$"
+
+
+def unit(units: str, power: int = 0) -> str:
+    """Such as 10⁻⁵ GeV⁻¹ for "1/GeV" and -5."""
+    parts = [f"$10^{{{power}}}$"] if power else []
+    if simple := re.fullmatch(r"(1/)?([A-Za-z]+)(?:\^(-?\d+))?", units):
+        exponent = int(simple[3] or 1) * (-1 if simple[1] else 1)
+        parts.append(simple[2] + (f"$^{{{exponent}}}$" if exponent != 1 else ""))
+    elif units not in ("", "1"):
+        parts.append(text(units))
+    return " ".join(parts)
+
+
+def with_unit(symbol: str, units: str, power: int = 0) -> str:
+    return f"{symbol}  [{scale}]" if (scale := unit(units, power)) else symbol
+
+
+def symbol(data: xr.DataArray) -> str:
+    return formula(data.attrs.get("latex", ""), str(data.name))
+
+
+def described(result: xr.Dataset, axis: str, name: str, field: str) -> str:
+    """Such as `parameter_unit` of one parameter."""
+    return str(select(result[f"{axis}_{field}"], {axis: name}).item())
+
+
+def parameter(result: xr.Dataset, name: str) -> tuple[str, str]:
+    """Its symbol and its units."""
+    return formula(described(result, "parameter", name, "latex"), name), described(result, "parameter", name, "unit")
+
+
+def channel(result: xr.Dataset, name: str) -> str:
+    if name not in labels(result, "channel"):
+        return text(name)
+    return formula(described(result, "channel", name, "latex"), described(result, "channel", name, "text") or name)
+
+
+def inputs(result: xr.Dataset, axis: str, name: str) -> str:
+    """A source of error or a group: the symbols of its parameters, if they are few."""
+    latex = described(result, axis, name, "latex")
+    return formula(latex if latex.count(", ") < 3 else "", name)
+
+
+def number(value: float) -> str:
+    digits, _, power = f"{value:.4g}".partition("e")
+    return f"${digits}\\times10^{{{int(power)}}}$" if power else digits.replace("-", "−")
+
+
+def equation(symbol: str, value: float, units: str) -> str:
+    return f"{symbol} = {number(value)} {unit(units)}".rstrip()
+
+
+def span(lower: float, upper: float, units: str) -> str:
+    ends = number(lower) if lower == upper else f"[{number(lower)}, {number(upper)}]"
+    return f"{ends} {unit(units)}".rstrip()
+
+
+def range_units(result: xr.Dataset) -> str:
+    """Empty if the result has no bins or windows to tell them."""
+    ranged = [name for name in (result.attrs["variable"], "window_edges") if name in result.variables]
+    return str(result[ranged[0]].attrs["units"]) if ranged else ""
+
+
+def place(result: xr.Dataset, where: Mapping[str, Any]) -> str:
+    """Names a selection, such as the channel and bin of one value."""
+    variable = result.attrs["variable"]
+    parts = []
+    for axis, label in where.items():
+        if axis == "channel":
+            parts.append(channel(result, label))
+        elif axis in ("window", variable):
+            edges = select(result[f"{axis}_edges"], {axis: label})
+            parts.append(span(edges.values[0], edges.values[1], range_units(result)))
+        elif axis == "point":
+            point = select(result["scan_value"], {axis: label})
+            parts += [setting(result, *each) for each in zip(labels(result, "scan_parameter"), point.values)]
+        elif axis in labels(result, "scan_parameter"):
+            parts.append(setting(result, axis, label))
+    return ", ".join(parts)
+
+
+def setting(result: xr.Dataset, name: str, value: float) -> str:
+    sign, units = parameter(result, name)
+    return equation(sign, value, units)
+
+
+def place_of(result: xr.Dataset, data: xr.DataArray) -> str:
+    """Names the axes of which `data` has one label left, after the definition of a derived quantity."""
+    chosen = {str(axis): label.item() for axis, label in data.coords.items() if label.ndim == 0}
+    return ", ".join(filter(None, [text(data.attrs.get("expression", "")), place(result, chosen)]))

@@ -1,0 +1,175 @@
+"""Observables against the invariant mass or q², with their bands."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import xarray as xr
+from matplotlib.axes import Axes
+
+from .._errors import InputError
+from .._quantities import Band, labels, quantity
+from . import _labels, _style
+from ._selection import by_channel, first_with_extent, narrowed
+
+# The regions in GeV² that experiments leave out of b -> s l l.
+CHARMONIUM = {r"$J/\psi$": (8.0, 11.0), r"$\psi(2S)$": (12.5, 15.0)}
+_BINS_OF_A_CURVE = 30
+_POINTS_OF_A_CURVE = 8
+_DECADES_SHOWN = 6
+
+
+def spectrum(
+    result: xr.Dataset,
+    name: str | None = None,
+    *,
+    ax: Axes | None = None,
+    log: bool | None = None,
+    charmonium: bool | None = None,
+    color: Any = None,
+    label: str | None = None,
+    **where: Any,
+) -> Axes:
+    """An observable per bin or window (by default the first per bin), with a curve and a band for each channel.
+
+    `color` and `label` tell apart several results on one axes. A fit's data are drawn too.
+    """
+    name = name or first_with_extent(result, "bin")
+    axis = range_axis(result, name)
+    where = narrowed(result, name, where, axis, "channel")
+    bands = by_channel(result, name, where)
+    everyone = labels(result, "channel")
+    order = everyone if len(everyone) <= len(_style.COLOURS) and len(bands) > 1 else list(bands)
+    with _style.drawing(ax) as ax:
+        for channel, band in bands.items():
+            pen = _style.pen(order.index(channel)) | ({} if color is None else {"color": color})
+            words = [label or "", _labels.channel(result, channel) if len(bands) > 1 else ""]
+            draw_band(ax, edges_of(result, band.centre, axis), band, ", ".join(filter(None, words)), pen)
+            _draw_data(ax, result, name, channel)
+        finish(ax, result, name, list(bands.values()), log, charmonium)
+        if len(bands) == 1:
+            ax.set_title(_labels.place_of(result, next(iter(bands.values())).centre))
+        if ax.get_legend_handles_labels()[0]:
+            ax.legend()
+    return ax
+
+
+def range_axis(result: xr.Dataset, name: str) -> str:
+    extent = quantity(result, name).attrs["extent"]
+    if extent == "whole":
+        raise InputError(f"{name} is one value for the whole range; a spectrum needs an observable per bin or window")
+    return "window" if extent == "window" else str(result.attrs["variable"])
+
+
+def edges_of(result: xr.Dataset, data: xr.DataArray, axis: str) -> Any:
+    return result[f"{axis}_edges"].sel({axis: data[axis]}).values
+
+
+def draw_band(ax: Axes, edges: Any, band: Band, label: str, pen: dict[str, Any]) -> None:
+    """Many bins or points make a curve, few bins make boxes, and few points make error bars."""
+    centre, lower, upper = (part.values for part in band)
+    x = edges.mean(axis=1)
+    at_points = bool((edges[:, 0] == edges[:, 1]).all())
+    if at_points and len(x) < _POINTS_OF_A_CURVE:
+        ax.plot(x, centre, marker="o", label=label or None, **pen)
+        ax.errorbar(x, centre, _style.error_bars(centre, lower, upper), fmt="none", color=pen["color"], capsize=2)
+        return
+    adjoin = np.allclose(edges[1:, 0], edges[:-1, 1])
+    if not at_points and (len(x) < _BINS_OF_A_CURVE or not adjoin):
+        # A third point, which is missing, parts the boxes of windows.
+        ends = edges if adjoin else np.column_stack([edges, edges[:, 1]])
+        gaps = np.tile([0.0, 0.0] if adjoin else [0.0, 0.0, np.nan], len(x))
+        x = ends.ravel()
+        centre, lower, upper = (np.repeat(part, ends.shape[1]) + gaps for part in (centre, lower, upper))
+    ax.fill_between(x, lower, upper, color=pen["color"], alpha=0.25, linewidth=0)
+    ax.plot(x, centre, label=label or None, **pen)
+
+
+def finish(
+    ax: Axes, result: xr.Dataset, name: str, bands: Sequence[Band], log: bool | None, charmonium: bool | None
+) -> None:
+    """Sets the scales, limits and labels for what was drawn."""
+    axis = range_axis(result, name)
+    is_rate = result[name].attrs["scale"] == "relative"
+    variable = result[axis if axis != "window" else "window_edges"]
+    if charmonium is None:
+        charmonium = _has_charmonium(result, name, ["".join(labels(band.centre, "channel")) for band in bands])
+    if not bands:
+        _style.say(ax, "no values")
+    else:
+        edges = edges_of(result, bands[0].centre, axis)
+        peaks = [np.nanmax(band.centre.values) for band in bands]
+        if is_rate and _style.spans_decades(peaks) if log is None else log:
+            _logarithmic(ax, bands, peaks)
+        else:
+            _linear(ax, bands, is_rate, _outside_charmonium(edges) if charmonium and is_rate else None)
+        if (edges[:, 0] < edges[:, 1]).any() or len(edges) >= _POINTS_OF_A_CURVE:
+            ax.set_xlim(min(edges.min(), ax.dataLim.x0), max(edges.max(), ax.dataLim.x1))
+        if charmonium:
+            _shade_charmonium(ax)
+    symbol = _labels.formula(variable.attrs.get("latex", ""), result.attrs["variable"])
+    _style.label_axis(ax.xaxis, symbol, variable.attrs["units"])
+    _style.label_axis(ax.yaxis, _labels.symbol(result[name]), result[name].attrs["units"])
+
+
+def _logarithmic(ax: Axes, bands: Sequence[Band], peaks: Sequence[float]) -> None:
+    centres = np.concatenate([band.centre.values for band in bands])
+    if not (centres > 0).any():
+        return
+    ax.set_yscale("log")
+    # The fall towards a threshold has no end.
+    least_peak = min(peak for peak in peaks if peak > 0)
+    floor = min(max(peaks) / 10**_DECADES_SHOWN, least_peak / 100)
+    ax.set_ylim(max(centres[centres > 0].min() / 2, floor), 2 * ax.dataLim.y1)
+
+
+def _linear(ax: Axes, bands: Sequence[Band], is_rate: bool, shown: Any) -> None:
+    ax.autoscale(axis="y")
+    bottom, top = ax.get_ylim()
+    if is_rate and ax.dataLim.y1 > 0 and all(np.nanmin(band.centre.values) >= 0 for band in bands):
+        bottom = 0
+        # The charmonium peaks would flatten all the rest.
+        if shown is not None and shown.any() and not shown.all():
+            rest = np.concatenate([np.fmax(band.upper.values, band.centre.values)[shown] for band in bands])
+            if (rest > 0).any():
+                top = min(top, 1.35 * np.nanmax(rest))
+    elif bottom < 0 < top:
+        ax.axhline(0, color=_style.GREY, linewidth=0.5, zorder=0.5)
+    ax.set_ylim(bottom, top)
+
+
+def _has_charmonium(result: xr.Dataset, name: str, channels: Sequence[str]) -> bool:
+    if result.attrs["variable"] != "q2":
+        return False
+    charged = [
+        not channel or " nu" not in _labels.described(result, "channel", channel, "text") for channel in channels
+    ]
+    return name.startswith("ff_") or ("m_Jpsi" in labels(result, "parameter") and any(charged))
+
+
+def _outside_charmonium(edges: Any) -> Any:
+    return np.all([(edges[:, 1] <= lower) | (edges[:, 0] >= upper) for lower, upper in CHARMONIUM.values()], axis=0)
+
+
+def _shade_charmonium(ax: Axes) -> None:
+    left, right = ax.get_xlim()
+    for particle, (lower, upper) in CHARMONIUM.items():
+        if lower < right and upper > left and particle not in [text.get_text() for text in ax.texts]:
+            ax.axvspan(lower, upper, color="0.91", linewidth=0, zorder=0)
+            if left <= lower and upper <= right:
+                position = {"transform": ax.get_xaxis_transform(), "ha": "center", "va": "bottom"}
+                ax.text((lower + upper) / 2, 0.04, particle, color="0.35", fontsize="x-small", **position)
+    ax.set_xlim(left, right)
+
+
+def _draw_data(ax: Axes, result: xr.Dataset, name: str, channel: str) -> None:
+    if "datum" not in result.dims:
+        return
+    wanted = (result["datum_observable"] == name) & (result["datum_channel"] == channel) & (result["datum_limit"] == "")
+    if wanted.any():
+        edges, value, minus, plus = (
+            result[f"datum_{field}"].values[wanted.values] for field in ("edges", "value", "minus", "plus")
+        )
+        label = None if "data" in ax.get_legend_handles_labels()[1] else "data"
+        widths = np.diff(edges).ravel() / 2
+        ax.errorbar(edges.mean(axis=1), value, [minus, plus], widths, "ko", ms=2.5, lw=0.8, label=label, clip_on=False)
