@@ -41,7 +41,7 @@ std::vector<double> HadronicModel::compute(std::span<const double> content, cons
     TaskKind kind{};
     content::take(content, kind);
     if (kind == TaskKind::integrals) return integrate(content::unpack<Integrals>(content), stop);
-    return compute_draws(physics_, content::unpack<Draws>(content), stop);
+    return content::pack(compute_draws(physics_, content::unpack<Draws>(content), stop));
 }
 
 }  // namespace pqscan::hadronic

@@ -17,7 +17,7 @@ public:
         : evolution_(evolution),
           tables_(tables),
           integrand_(integrand),
-          distance_sum_(evolution, tables),
+          distance_sum_(evolution, tables, integrand.axes[2].nodes),
           inner_count_(evolution.weight_count * integrand.axes[2].moments),
           total_count_(inner_count_ * integrand.axes[0].moments * integrand.axes[1].moments),
           density_(hwy::AllocateAligned<Complex>(tables.distances.size())),
@@ -31,11 +31,11 @@ public:
             if (block.weight[0][row] == 0) continue;
             LaneFractions x{load(&block.outer[0][row]), load(&block.outer[1][row]), zeros()};
             const Bessel ordered = propagator(integrand_.ordered, x);
-            distance_sum_.set_outer(ordered, LaneLeg(evolution_.outer, 1, evolution_.coupling.lambda, tables_, x));
+            distance_sum_.set_outer(ordered, x);
             for (std::size_t i = 0; i < inner_count_; ++i) inner_[i] = complex_zeros();
             for (std::size_t i = 0; i < block.inner.size(); ++i) {
                 x.x2 = load(&block.inner[i][row]);
-                add_inner_node(x, load(&block.weight[i][row]), ordered.mass());
+                add_inner_node(i, x, load(&block.weight[i][row]), ordered.mass());
             }
             add_outer_node(x);
         }
@@ -55,7 +55,7 @@ private:
         return {fits_, integrand_.absolute_virtualities ? hn::Abs(x(virtuality)) : x(virtuality)};
     }
 
-    HWY_INLINE void add_inner_node(const LaneFractions& x, Vec weight, Vec ordered_mass) {
+    HWY_INLINE void add_inner_node(std::size_t node, const LaneFractions& x, Vec weight, Vec ordered_mass) {
         const double lambda = evolution_.coupling.lambda;
         const Bessel single = propagator(integrand_.single, x);
         const Vec largest = integrand_.single_sets_scale ? hn::Max(single.mass(), ordered_mass) : ordered_mass;
@@ -66,18 +66,18 @@ private:
         const LaneScale scale(hn::Max(t, splat(integrand_.scale_floor)), lambda, tables_);
         const Vec factor = weight * fraction_factor(fits_, integrand_, x);
         Complex* const density = density_.get();
-        distance_sum_.find_density(single, LaneLeg(evolution_.inner, 0, lambda, tables_, x), scale, density);
+        const std::size_t reach = distance_sum_.find_density(single, node, x, scale, density);
 
         // Most distances share the scale of the fractions. Only the short ones stay in `density`.
         Complex shared = complex_zeros();
         std::size_t short_count = 0;
-        for (; short_count < tables_.distances.size(); ++short_count) {
+        for (; short_count < reach; ++short_count) {
             const Mask is_short = scale.yields_to(tables_.distances[short_count]);
             if (!any(is_short)) break;
             shared = choose(is_short, shared, plus(shared, density[short_count]));
             density[short_count] = choose(is_short, density[short_count], complex_zeros());
         }
-        for (std::size_t j = short_count; j < tables_.distances.size(); ++j) shared = plus(shared, density[j]);
+        for (std::size_t j = short_count; j < reach; ++j) shared = plus(shared, density[j]);
 
         const Vec u = x.x2 + x.x2 - splat(1);
         Complex* moment = inner_.get();

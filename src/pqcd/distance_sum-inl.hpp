@@ -11,7 +11,7 @@
 
 #include <hwy/aligned_allocator.h>
 
-#include "pqcd/factors-inl.hpp"
+#include "pqcd/legs-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace pqscan::pqcd::HWY_NAMESPACE {
@@ -19,15 +19,17 @@ namespace pqscan::pqcd::HWY_NAMESPACE {
 /// Every factor depends on one distance, so the integral over the larger is a running sum: n terms, not n^2.
 class RunningSum {
 public:
-    RunningSum(const Evolution& /*evolution*/, const Tables& tables)
-        : tables_(tables), outer_(hwy::AllocateAligned<Outer>(tables.distances.size())) {}
+    RunningSum(const Evolution& evolution, const Tables& tables, std::size_t inner_nodes)
+        : tables_(tables),
+          outer_leg_(evolution, LegPlace::outer, tables, 1),
+          inner_legs_(evolution, LegPlace::inner, tables, inner_nodes),
+          outer_(hwy::AllocateAligned<Outer>(tables.distances.size())) {}
 
-    HWY_INLINE void set_outer(const Bessel& ordered, const LaneLeg& leg) {
+    HWY_INLINE void set_outer(const Bessel& ordered, const LaneFractions& x) {
+        const Vec* const leg = outer_leg_.compute(0, x).values;
         for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
-            const DistanceNode& node = tables_.distances[j];
-            const BesselPairs pairs = ordered.at(node.b);
-            const Vec value = exp2(fits_, leg.sudakov(node) + leg.wave(node));
-            outer_[j] = {pairs.singular, pairs.regular * value, times(value, pairs.singular), pairs.regular};
+            const BesselPairs pairs = ordered.at(tables_.distances[j].b);
+            outer_[j] = {pairs.singular, pairs.regular * leg[j], times(leg[j], pairs.singular), pairs.regular};
         }
         Complex running = complex_zeros();
         for (std::size_t end = tables_.distances.size(); end > 0; end -= panel_nodes) {
@@ -43,14 +45,14 @@ public:
         }
     }
 
-    HWY_INLINE void find_density(const Bessel& single, const LaneLeg& leg, const LaneScale& /*scale*/,
-                                 Complex* HWY_RESTRICT density) const {
-        for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
-            const DistanceNode& node = tables_.distances[j];
-            density[j] = times(exp2(fits_, leg.sudakov(node) + leg.wave(node)), single.at(node.b).singular);
-        }
+    /// Returns how many distances it has filled. Beyond them the density vanishes.
+    HWY_INLINE std::size_t find_density(const Bessel& single, std::size_t inner_node, const LaneFractions& x,
+                                        const LaneScale& /*scale*/, Complex* HWY_RESTRICT density) {
+        const LegRows::Row leg = inner_legs_.recall_or_compute(inner_node, x);
+        for (std::size_t j = 0; j < leg.reach; ++j)
+            density[j] = times(leg.values[j], single.at(tables_.distances[j].b).singular);
         Complex running = complex_zeros();
-        for (std::size_t end = tables_.distances.size(); end > 0; end -= panel_nodes) {
+        for (std::size_t end = leg.reach; end > 0; end -= panel_nodes) {
             const Outer* const outer = &outer_[end - panel_nodes];
             Complex* const inner = density + (end - panel_nodes);
             Complex terms[panel_nodes];
@@ -63,6 +65,7 @@ public:
             }
             running = plus(running, total(terms));
         }
+        return leg.reach;
     }
 
 private:
@@ -88,20 +91,20 @@ private:
         return plus(plus(terms[0], terms[1]), plus(terms[2], terms[3]));
     }
 
-    const SimdFits& fits_ = numerics::simd_fits();
     const Tables& tables_;
+    LegRows outer_leg_;
+    LegRows inner_legs_;
     hwy::AlignedFreeUniquePtr<Outer[]> outer_;
 };
 
 /// With a cap on exp(-S) the two legs no longer factorise.
 class CappedSum {
 public:
-    CappedSum(const Evolution& evolution, const Tables& tables)
-        : log_power_(evolution.log_power),
-          tables_(tables),
-          at_(hwy::AllocateAligned<Factors>(tables.distances.size())) {}
+    CappedSum(const Evolution& evolution, const Tables& tables, std::size_t /*inner_nodes*/)
+        : evolution_(evolution), tables_(tables), at_(hwy::AllocateAligned<Factors>(tables.distances.size())) {}
 
-    HWY_INLINE void set_outer(const Bessel& ordered, const LaneLeg& leg) {
+    HWY_INLINE void set_outer(const Bessel& ordered, const LaneFractions& x) {
+        const LaneLeg leg(evolution_, LegPlace::outer, tables_, x);
         for (std::size_t j = 0; j < tables_.distances.size(); ++j) {
             const DistanceNode& node = tables_.distances[j];
             at_[j].ordered = ordered.at(node.b);
@@ -110,14 +113,16 @@ public:
         }
     }
 
-    HWY_INLINE void find_density(const Bessel& single, const LaneLeg& leg, const LaneScale& scale, Complex* density) {
+    HWY_INLINE std::size_t find_density(const Bessel& single, std::size_t /*inner_node*/, const LaneFractions& x,
+                                        const LaneScale& scale, Complex* density) {
+        const LaneLeg leg(evolution_, LegPlace::inner, tables_, x);
         const std::size_t count = tables_.distances.size();
         for (std::size_t j = 0; j < count; ++j) {
             const DistanceNode& node = tables_.distances[j];
             density[j] = times(exp2(fits_, leg.wave(node)), single.at(node.b).singular);
             at_[j].inner = {exp2(fits_, leg.sudakov(node)), times(density[j], at_[j].ordered.singular)};
         }
-        const Vec scale_ceiling = exp(fits_, splat(-log_power_) * scale.y());
+        const Vec scale_ceiling = exp(fits_, splat(-evolution_.log_power) * scale.y());
         for (std::size_t j = 0; j < count; ++j) {
             const DistanceNode& node = tables_.distances[j];
             const Vec ceiling = hn::IfThenElse(scale.yields_to(node), splat(node.ceiling), scale_ceiling);
@@ -126,6 +131,7 @@ public:
             density[j] =
                 times(at_[j].ordered.regular, times_plus(at_[j].outer_wave, b1_larger, times(density[j], b2_larger)));
         }
+        return count;
     }
 
 private:
@@ -157,7 +163,7 @@ private:
     }
 
     const SimdFits& fits_ = numerics::simd_fits();
-    float log_power_;
+    const Evolution& evolution_;
     const Tables& tables_;
     hwy::AlignedFreeUniquePtr<Factors[]> at_;
 };

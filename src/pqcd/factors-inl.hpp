@@ -41,51 +41,6 @@ HWY_INLINE Vec fraction_factor(const SimdFits& fits, const Integrand& integrand,
     return exp(fits, exponent);
 }
 
-/// A leg as a function of b. Its logarithms are taken once, here.
-class LaneLeg {
-public:
-    /// `place` is the leg's in DistanceNode::leg.
-    HWY_INLINE LaneLeg(const Leg& leg, std::size_t place, double lambda, const Tables& tables, const LaneFractions& x)
-        : width_(x(-std::numbers::log2e * leg.width)), count_(leg.sudakov.size()), place_(place) {
-        const qcd::Sudakov::MomentumTerms& c = tables.sudakov.momentum_terms();
-        for (std::size_t i = 0; i < count_; ++i) {
-            const SudakovTerm& term = leg.sudakov[i];
-            const Vec q = log(hn::Max(x(term.momentum), splat(term.least)) * splat(1 / lambda));
-            const Vec log_q = log(q);
-            const Vec logs =
-                hn::MulAdd(hn::MulAdd(splat(c.log_squared), log_q, splat(c.log)), log_q, splat(c.constant));
-            const Vec of_momentum = hn::MulAdd(splat(c.q_log) * q, log_q - splat(1), logs);
-            terms_[i] = {q, of_momentum * splat(-std::numbers::log2e_v<float>)};
-        }
-    }
-
-    /// log2 of exp(-S), without its power of ln(t/Lambda).
-    [[nodiscard]] HWY_INLINE Vec sudakov(const DistanceNode& node) const {
-        Vec sum = splat(node.leg[place_]);
-        for (std::size_t i = 0; i < count_; ++i) {
-            const Vec s = hn::MulAdd(terms_[i].q, splat(node.slope), terms_[i].of_momentum + splat(node.offset));
-            sum = sum + hn::IfThenElseZero(terms_[i].q > splat(node.h), s);
-        }
-        return sum;
-    }
-
-    /// log2 of the Gaussians and of b db.
-    [[nodiscard]] HWY_INLINE Vec wave(const DistanceNode& node) const {
-        return hn::MulAdd(width_, splat(node.b.squared), splat(node.measure));
-    }
-
-private:
-    struct Term {
-        Vec q;
-        Vec of_momentum;
-    };
-
-    Term terms_[4];
-    Vec width_;
-    std::size_t count_;
-    std::size_t place_;
-};
-
 /// The part of the hard scale that the fractions set, and the weights there.
 class LaneScale {
 public:

@@ -8,7 +8,7 @@
 #include "qcd/coupling.hpp"
 
 /// A leading-order diagram of k_T factorisation, as data. Its integrals are
-///     Int dx0 dx1 dx2 Int b1 db1 b2 db2  factor(x) inner(x, b1) outer(x0, x1, b2) g(t) H(V1, b1) T(V2; b1, b2)
+///     Int dx0 dx1 dx2 Int b1 db1 b2 db2  factor(x) inner(x2, b1) outer(x0, x1, b2) g(t) H(V1, b1) T(V2; b1, b2)
 /// over 0 < b < 1/Lambda. H is the singular Bessel function (numerics/bessel.hpp), T the singular one
 /// at the larger distance times the regular one at the smaller, and
 ///     t = max(scale_factor sqrt|V1|, scale_factor sqrt|V2|, scale_floor, 1/b1, 1/b2).
@@ -39,8 +39,8 @@ struct Evolution {
     int sudakov_loops = 1;
     /// Whether exp(-S), with its power of ln(t/Lambda), is cut off at 1. That needs a double sum in b.
     bool sudakov_cap = false;
+    /// The inner leg depends on the last fraction alone, and the outer one on the other two.
     Leg inner;
-    /// It may not depend on the last fraction.
     Leg outer;
     /// g(t) = ln(t/Lambda)^log_power times a weight such as alpha_s(t) C(t).
     double log_power = 0;

@@ -33,18 +33,27 @@ Kinematics::Kinematics(const Setup& setup, Diagram diagram, double pair_share)
     const double r2 = r * r;
     const Linear k = (1 - r2) * z;
     const Linear k3 = eb * x3;
-    const double m_second_quark = setup.mesons.has_d() ? rc : 0;
-    const std::array<std::tuple<Linear, Linear, double>, all_diagrams.size()> internal_quark{{
-        {1 - r2, eta + k3, rb},
-        {r2 - xB, eb - xB, 0},
-        {1 - xB - k, 1 - xB - k3, 0},
-        {xB - r2 - k, xB - eb + k3, 0},
-        {1 - r2, eta + k3, 0},
-        {-r2 - k, -eb, m_second_quark},
-        {1 - xB - k, 1 - xB - k3, rb},
-        {k - xB, k3 - xB, rc},
-    }};
-    std::tie(Qp, Qm, mq) = internal_quark[place_of(diagram)];
+    const auto internal_quark = [&]() -> std::tuple<Linear, Linear, double> {
+        switch (diagram) {
+            case Diagram::a:
+                return {1 - r2, eta + k3, rb};
+            case Diagram::b:
+                return {r2 - xB, eb - xB, 0};
+            case Diagram::c:
+                return {1 - xB - k, 1 - xB - k3, 0};
+            case Diagram::d:
+                return {xB - r2 - k, xB - eb + k3, 0};
+            case Diagram::e:
+                return {1 - r2, eta + k3, 0};
+            case Diagram::f:
+                return {-r2 - k, -eb, setup.mesons.has_d() ? rc : 0};
+            case Diagram::g:
+                return {1 - xB - k, 1 - xB - k3, rb};
+            default:
+                return {k - xB, k3 - xB, rc};
+        }
+    };
+    std::tie(Qp, Qm, mq) = internal_quark();
     std::tie(Gp, Gm) = is_emission(topology_of(diagram)) ? std::pair(r2 - xB, eb - k3 - xB) : std::pair(k, k3);
 }
 

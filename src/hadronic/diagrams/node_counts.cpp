@@ -1,5 +1,6 @@
 #include "hadronic/diagrams/node_counts.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "pqcd/tables.hpp"
@@ -38,10 +39,12 @@ double NodeCounts::nodes() const { return static_cast<double>(xB * z * x3 * b_pa
 
 NodeCounts node_counts(const Setup& setup, Diagram diagram, int level) {
     const NodeCounts& base = (setup.scheme.gaussian_bc ? gaussian_counts : delta_counts)[place_of(diagram)];
-    const auto scaled = [&](std::size_t count) {
-        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level)));
+    // The counts are for m_Bc/Lambda = 25. A longer range in b holds more oscillations, in the fractions too.
+    const double reach = std::max(1.0, setup.m_Bc / setup.lambda / 25);
+    const auto scaled = [&](std::size_t count, double power) {
+        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level) * std::pow(reach, power)));
     };
-    return {scaled(base.xB), scaled(base.z), scaled(base.x3), scaled(base.b_panels)};
+    return {scaled(base.xB, 0.2), scaled(base.z, 0.2), scaled(base.x3, 0.2), scaled(base.b_panels, 0.6)};
 }
 
 double integral_seconds(const Setup& setup, Diagram diagram, int level) {

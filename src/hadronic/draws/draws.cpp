@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "hadronic/prediction/refinement.hpp"
 #include "model/content.hpp"
 
 namespace pqscan::hadronic {
@@ -52,6 +53,56 @@ private:
     std::vector<double> weights_;
 };
 
+class DrawComputer {
+public:
+    DrawComputer(const Physics& physics, const Draws& draws, const std::stop_token& stop)
+        : rows(observables(), draws.request, 1), physics_(physics), draws_(draws), family_(families_of(physics, draws.request).front()),
+          table_(draws.table, draws.rule), farm_(stop) {}
+
+    /// Fills `rows`, and says whether with errors.
+    bool compute(const Point& point) {
+        const Basis basis = physics_.inputs.basis(family_.decay(), point);
+        const Coefficients coefficients = physics_.inputs.coefficients(family_.decay(), point);
+        Amplitudes amplitudes;
+        if (table_.covers(basis)) {
+            table_.add_to(amplitudes, basis.setup.omega_B, coefficients);
+            enter(point, table_.grid, coefficients, amplitudes);
+            return false;
+        }
+        const auto leaves = [&](const Checked& range) {
+            return point.parameters[range.parameter] < range.from || point.parameters[range.parameter] > range.to;
+        };
+        if (std::ranges::any_of(draws_.checked, leaves)) {
+            rows = refine(physics_, draws_.request, {&point, 1}, farm_, draws_.rule).predictions;
+            return true;
+        }
+        const ResponsePlan plan(family_.decay(), basis, draws_.rule);
+        IntegralStore store;
+        plan.want(store, Errors::without);
+        store.fetch(farm_);
+        plan.response(store, Errors::without).total.add_to(amplitudes, coefficients.shapes);
+        enter(point, plan.grid(), coefficients, amplitudes);
+        return false;
+    }
+
+    Predictions rows;
+
+private:
+    void enter(const Point& point, const MassGrid& grid, const Coefficients& coefficients, const Amplitudes& amplitudes) {
+        family_.visit_rates(point, grid, coefficients, amplitudes, nullptr,
+                            [this](std::size_t member, std::size_t observable, std::size_t range, const Rate& rate) {
+                                rows.row(0, member)(observable, range).value = rate.value;
+                                rows.row(0, member)(observable + 1, range).value = rate.asymmetry;
+                            });
+    }
+
+    const Physics& physics_;
+    const Draws& draws_;
+    Family family_;
+    TableReader table_;
+    LocalIntegrals farm_;
+};
+
 }  // namespace
 
 PointList list_of(std::span<const Point> points) {
@@ -66,40 +117,23 @@ PointList list_of(std::span<const Point> points) {
     return list;
 }
 
-std::vector<double> compute_draws(const Physics& physics, const Draws& draws, const std::stop_token& stop) {
-    Family family = families_of(physics, draws.request).front();
-    TableReader table(draws.table, draws.rule);
-    LocalIntegrals farm(stop);
-    Predictions rows(observables(), draws.request, 1);
-    const auto enter = [&](std::size_t member, std::size_t observable, std::size_t range, const Rate& rate) {
-        rows.row(0, member)(observable, range).value = rate.value;
-        rows.row(0, member)(observable + 1, range).value = rate.asymmetry;
-    };
-
-    std::vector<double> values;
+DrawResults compute_draws(const Physics& physics, const Draws& draws, const std::stop_token& stop) {
+    DrawComputer computer(physics, draws, stop);
+    DrawResults results;
     Point point = draws.points.first;
     auto next_value = draws.points.values.begin();
     for (std::size_t draw = 0; draw < draws.points.count; ++draw) {
         for (const std::size_t i : draws.points.varied) point.parameters[i] = *next_value++;
-        const Basis basis = physics.inputs.basis(family.decay(), point);
-        const Coefficients coefficients = physics.inputs.coefficients(family.decay(), point);
-        Amplitudes amplitudes;
-        if (table.covers(basis)) {
-            table.add_to(amplitudes, basis.setup.omega_B, coefficients);
-            family.visit_rates(point, table.grid, coefficients, amplitudes, nullptr, enter);
-        } else {
-            const ResponsePlan plan(family.decay(), basis, draws.rule);
-            IntegralStore store;
-            plan.want(store, Errors::without);
-            store.fetch(farm);
-            plan.response(store, Errors::without).total.add_to(amplitudes, coefficients.shapes);
-            family.visit_rates(point, plan.grid(), coefficients, amplitudes, nullptr, enter);
-        }
-        for (std::size_t member = 0; member < rows.channels(); ++member) {
-            for (const Estimate& estimate : rows.row(0, member).all()) values.push_back(estimate.value);
+        const bool refined = computer.compute(point);
+        if (refined) results.refined.push_back(draw);
+        for (std::size_t member = 0; member < computer.rows.channels(); ++member) {
+            for (const Estimate& estimate : computer.rows.row(0, member).all()) {
+                results.values.push_back(estimate.value);
+                if (refined) results.errors.push_back(estimate.error);
+            }
         }
     }
-    return values;
+    return results;
 }
 
 }  // namespace pqscan::hadronic

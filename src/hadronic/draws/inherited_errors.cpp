@@ -62,6 +62,7 @@ void InheritedErrors::add_difference(std::size_t channel, const Predictions& oth
 void InheritedErrors::apply(std::size_t channel, Row row) const {
     for (const Entry& entry : channels_[channel]) {
         Estimate& rate = row(entry.observable, entry.range);
+        if (!std::isnan(rate.error)) continue;
         // The amplitude's error does not shrink with it where diagrams cancel more than at the centre.
         const double growth = rate.value > 0 ? std::sqrt(std::max(1.0, entry.central_rate / rate.value)) : 1;
         rate.error = growth * entry.relative_error * rate.value;

@@ -15,7 +15,7 @@ public:
     /// Counts that difference as a further error.
     void add_difference(std::size_t channel, const Predictions& other);
 
-    /// Gives the row's values their errors.
+    /// Gives errors to those of the row's values that have none.
     void apply(std::size_t channel, Row row) const;
 
 private:

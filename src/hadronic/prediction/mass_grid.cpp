@@ -19,6 +19,8 @@ std::vector<double> panel_edges(const Basis& basis, double omega_limit) {
     const auto cut_at = [&](double omega) {
         if (omega > basis.from * 1.001 && omega < basis.to * 0.999) edges.push_back(omega);
     };
+    // Most of every rate lies below this mass, out of reach of the larger errors above.
+    cut_at(0.45 * omega_limit);
     // Diagram f has a kink where its charm quark goes on shell at z = 0.
     const Setup& setup = basis.setup;
     if (setup.m_c < setup.mesons.m_D) cut_at(omega_limit * std::sqrt(1 - square(setup.m_c / setup.mesons.m_D)));
@@ -37,14 +39,14 @@ MassGrid::MassGrid(const Basis& basis, int step) : omega_limit_(1 / std::sqrt(ba
     for (std::size_t i = 0; i + 1 < edges.size(); ++i) {
         const double from = variable(edges[i]);
         const double to = variable(edges[i + 1]);
-        const numerics::Chebyshev polynomial(from, to, count_at_step(3 + 7 * (to - from), step));
+        const numerics::Chebyshev polynomial(from, to, count_at_step(4 + 22 * (to - from), step));
         panels_.push_back({edges[i], edges[i + 1], omegas_.size(), polynomial});
-        for (const double v : polynomial.nodes()) omegas_.push_back(omega_limit_ / std::sqrt(1 + std::exp(-2 * v)));
+        for (const double v : polynomial.nodes()) omegas_.push_back(omega_limit_ * std::tanh(v));
     }
 }
 
-/// Half of ln(eta/(1 - eta)). Amplitudes oscillate in ln omega, and grow like 1/(1 - eta) at the far end.
-double MassGrid::variable(double omega) const { return -std::log(square(omega_limit_ / omega) - 1) / 2; }
+/// Amplitudes oscillate evenly in omega, and grow like 1/(1 - eta) at the far end.
+double MassGrid::variable(double omega) const { return std::atanh(omega / omega_limit_); }
 
 void MassGrid::weights_at(const Panel& panel, double omega, std::span<double> weights) const {
     panel.polynomial.weights_at(variable(omega), weights);

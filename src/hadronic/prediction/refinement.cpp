@@ -42,7 +42,7 @@ private:
         }
         target = std::max(target, std::sqrt(1.5 * out_of_reach));
         // Turn the knobs of the largest errors until the sum should do. A turn gains about this much.
-        constexpr double gain = 3;
+        constexpr double gain = 5;
         PerKnob<bool> left = can_turn_;
         while (error.total() > target && std::ranges::count(left, true) > 0) {
             std::size_t largest = std::ranges::find(left, true) - left.begin();
@@ -175,7 +175,6 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
         for (FamilyRun& run : runs) {
             if (run.settled) continue;
             const Demand demand = run.assemble(store, request.precision, refined.predictions);
-            if (getenv("DBG")) { fmt::print(stderr, "{} worst {:.2f}:", run.channel_names().substr(0,12), demand.worst); for (size_t k=0;k<knob_count;++k) fmt::print(stderr, "{} {}{}", k%8==0?" |":"", run.rule[k], demand.turn[k]?"+":" "); fmt::print(stderr,"\n"); }
             run.settled = !may_refine || std::ranges::count(demand.turn, true) == 0;
             if (!run.settled) {
                 std::ranges::transform(run.rule, demand.turn, run.rule.begin(), std::plus());
@@ -193,8 +192,9 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
 
 }  // namespace
 
-Refined refine(const Physics& physics, const Request& request, std::span<const Point> points, Farm& farm) {
-    return run_rounds(physics, request, points, first_rule(request.precision), true, farm);
+Refined refine(const Physics& physics, const Request& request, std::span<const Point> points, Farm& farm,
+               const std::optional<Rule>& start) {
+    return run_rounds(physics, request, points, start.value_or(first_rule(request.precision)), true, farm);
 }
 
 Predictions predict_by_rule(const Physics& physics, const Request& request, std::span<const Point> points,
