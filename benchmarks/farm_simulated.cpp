@@ -1,5 +1,5 @@
 // The real scheduler on a simulated transport. Every figure is simulated time, and the same on any machine.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 #include <random>

@@ -1,6 +1,6 @@
 #include "cli/launch.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "farm/launcher.hpp"
 

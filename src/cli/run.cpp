@@ -1,6 +1,6 @@
 #include "study/run.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gsl/gsl_errno.h>
 
 #include <iostream>

@@ -1,6 +1,6 @@
 #include "farm/hash.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <link.h>
 #include <xxhash.h>
 

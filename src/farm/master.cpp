@@ -1,6 +1,6 @@
 #include "farm/master.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "farm/round.hpp"
 #include "numerics/simd_target.hpp"

@@ -1,6 +1,6 @@
 #include "farm/progress.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

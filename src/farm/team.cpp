@@ -1,6 +1,6 @@
 #include "farm/team.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
