@@ -1,0 +1,151 @@
+// Nanoseconds per node on each SIMD target, for the main job's integrals, beside the floor that their arithmetic sets.
+// Usage: benchmark_inner_loop [TARGET...]
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+
+#include "hadronic/diagrams/integrand.hpp"
+#include "main_job.hpp"
+#include "numerics/simd_target.hpp"
+#include "pqcd/tables.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "inner_loop.cpp"
+#include <hwy/foreach_target.h>
+
+#include "numerics/simd_math-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace pqscan::benchmarks::HWY_NAMESPACE {
+
+using namespace numerics::HWY_NAMESPACE;
+
+/// Of one lane, with enough independent chains to fill every unit.
+double seconds_per_multiply_add() {
+    constexpr std::size_t chains = 12;
+    constexpr std::size_t steps = 5'000'000;
+    volatile float opaque = 0.5;
+    const std::clock_t start = std::clock();
+    const Vec half = splat(opaque);
+    Vec sums[chains];
+#pragma GCC unroll 12
+    for (Vec& sum : sums) sum = splat(opaque);
+    for (std::size_t step = 0; step < steps; ++step) {
+#pragma GCC unroll 12
+        for (Vec& sum : sums) sum = hn::MulAdd(sum, half, half);
+    }
+#pragma GCC unroll 12
+    for (const Vec& sum : sums) opaque = hn::GetLane(hn::SumOfLanes(Floats(), sum));
+    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / (steps * chains * lanes);
+}
+
+}  // namespace pqscan::benchmarks::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace pqscan::benchmarks {
+
+HWY_EXPORT(seconds_per_multiply_add);
+
+namespace {
+
+using hadronic::Integrals;
+
+constexpr int repeats = 3;
+
+/// The multiplications, fused or not, of pqcd::RunningSum at one node. Other operations may run beside them.
+double multiplications(const Integrals& integrals, const hadronic::NodeCounts& counts) {
+    using numerics::SimdFits;
+    constexpr double exp2 = std::tuple_size_v<decltype(SimdFits::exp2)> - 1;
+    // The range near the origin, which is the cheapest.
+    constexpr double bessel =
+        std::tuple_size_v<decltype(SimdFits::regular)> + std::tuple_size_v<decltype(SimdFits::remainder)> + 1;
+    constexpr double partial_panel = 2 * pqcd::panel_nodes;
+    constexpr double inner_products = 12;
+    constexpr double outer_products = 6;
+
+    const double sudakov_terms = evolution_of(integrals.setup, integrals.diagram, {}).outer.sudakov.size();
+    const double inner_nodes = integrand_of(integrals.setup, integrals.diagram, 0, counts).axes[2].nodes;
+    const double outer = bessel + partial_panel + outer_products + exp2 + sudakov_terms;
+    // The inner leg is left out, since all outer nodes with the same inner rule can share it.
+    return bessel + partial_panel + inner_products + outer / inner_nodes;
+}
+
+struct Work {
+    std::vector<Integrals> integrals;
+    double nodes = 0;
+    double multiplications = 0;
+};
+
+std::map<char, Work> work_by_diagram() {
+    std::map<char, Work> work;
+    for (const Integrals& integrals : integrals_of(main_job())) {
+        const hadronic::NodeCounts counts = node_counts(integrals.setup, integrals.diagram, integrals.level);
+        const double nodes = counts.nodes() * integrals.etas.size();
+        Work& part = work[letter_of(integrals.diagram)];
+        part.integrals.push_back(integrals);
+        part.nodes += nodes;
+        part.multiplications += nodes * multiplications(integrals, counts);
+    }
+    return work;
+}
+
+template <class Measure>
+double least_of_repeats(const Measure& measure) {
+    double least = measure();
+    // A long measurement is steady enough.
+    for (int i = 1; i < repeats && least < 0.2; ++i) least = std::min(least, measure());
+    return least;
+}
+
+double seconds_of(const Work& work) {
+    return core_seconds([&] {
+        for (const Integrals& integrals : work.integrals) integrate(integrals, {});
+    });
+}
+
+void print_tables(const std::vector<std::string>& targets) {
+    const std::map<char, Work> work = work_by_diagram();
+    Work all;
+    std::string head = "| Diagram |";
+    std::string rule = "|---|";
+    std::string nodes = "| million nodes |";
+    for (const auto& [letter, part] : work) {
+        all.nodes += part.nodes;
+        all.multiplications += part.multiplications;
+        head += fmt::format(" {} |", letter);
+        rule += "--:|";
+        nodes += fmt::format(" {:.1f} |", part.nodes / 1e6);
+    }
+    fmt::print("The main job has {:.1f} million nodes, with {:.0f} multiplications each.\n\n", all.nodes / 1e6,
+               all.multiplications / all.nodes);
+    fmt::print("| Target | ns per node | Floor, ns | Over the floor | Multiply-adds per ns | All integrals, s |\n");
+    fmt::print("|---|--:|--:|--:|--:|--:|\n");
+    std::string by_diagram;
+    for (const std::string& target : targets) {
+        numerics::select_simd_target(target);
+        const double multiply_add = least_of_repeats([] { return HWY_DYNAMIC_DISPATCH(seconds_per_multiply_add)(); });
+        double total = 0;
+        by_diagram += fmt::format("| {}, ns per node |", target);
+        for (const auto& entry : work) {
+            const double seconds = least_of_repeats([&] { return seconds_of(entry.second); });
+            by_diagram += fmt::format(" {:.2f} |", 1e9 * seconds / entry.second.nodes);
+            total += seconds;
+        }
+        by_diagram += '\n';
+        const double floor = all.multiplications * multiply_add;
+        fmt::print("| {} | {:.2f} | {:.2f} | {:.1f} | {:.1f} | {:.3f} |\n", target, 1e9 * total / all.nodes,
+                   1e9 * floor / all.nodes, total / floor, 1e-9 / multiply_add, total);
+    }
+    fmt::print("\n{}\n{}\n{}\n{}", head, rule, nodes, by_diagram);
+}
+
+}  // namespace
+}  // namespace pqscan::benchmarks
+
+int main(int count, char** arguments) {
+    const std::vector<std::string> named(arguments + 1, arguments + count);
+    pqscan::benchmarks::print_tables(named.empty() ? pqscan::numerics::simd_targets() : named);
+}
+#endif
