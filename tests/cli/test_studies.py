@@ -120,10 +120,10 @@ def test_the_correlated_example_moves_its_parameters_by_their_covariance(example
 
 
 def test_the_fit_example_finds_the_inputs_of_its_mock_data(example):
-    fit = example("fit").sel(fit_parameter=["omega_B", "a2_s"])
+    fit = example("fit").sel(fit_parameter=["omega_B", "a2_t"])
     assert (fit.fit_converged, fit.dof) == (1, 4)
     assert fit.p_value == pytest.approx(stats.chi2.sf(fit.chi2, 4))
-    assert (abs(fit.fit_value - [0.5, 0.9]) < fit.fit_error).all()
+    assert (abs(fit.fit_value - [0.5, -0.55]) < fit.fit_error).all()
 
 
 def test_closure_a_fit_returns_the_inputs_that_made_its_data_and_passes_them_on(pqscan):
