@@ -14,9 +14,11 @@ struct Bundle {
     std::vector<Point> points;
 };
 
-struct BundleRow {
-    std::vector<Estimate> estimates;
-    std::string failure;
+/// Where a bundle's rows belong.
+struct Place {
+    std::size_t first;
+    std::size_t count;
+    std::size_t channel;
 };
 
 /// A power of two, so that a longer sample meets the same bundles again.
@@ -26,12 +28,11 @@ std::size_t points_per_bundle(double seconds) {
     return std::bit_floor(static_cast<std::size_t>(std::clamp(bundle_seconds / seconds, 1.0, most)));
 }
 
-void enter(const Outcome& outcome, std::size_t first, std::size_t count, std::size_t channel, Predictions& into) {
-    const auto rows = outcome.failure.empty() ? content::unpack<std::vector<BundleRow>>(outcome.values)
-                                              : std::vector(count, BundleRow{{}, outcome.failure});
-    for (std::size_t i = 0; i < count; ++i) {
-        std::ranges::copy(rows[i].estimates, into.row(first + i, channel).all().begin());
-        if (!rows[i].failure.empty()) into.fail(first + i, channel, rows[i].failure);
+void enter(const Outcome& outcome, const Place& place, Predictions& into) {
+    if (!outcome.failure.empty()) return into.fail(place.first, place.channel, outcome.failure);
+    std::span<const double> values = outcome.values;
+    for (std::size_t point = place.first; point < place.first + place.count; ++point) {
+        for (Estimate& estimate : into.row(point, place.channel).all()) content::take(values, estimate);
     }
 }
 
@@ -42,23 +43,35 @@ SimpleModel::SimpleModel(const Config& config, Description description, double s
 
 Predictions SimpleModel::predict(const Request& request, std::span<const Point> points, Farm& farm) const {
     const std::size_t size = points_per_bundle(seconds_);
-    const auto count_from = [&](std::size_t first) { return std::min(size, points.size() - first); };
-
-    std::vector<Task> tasks;
+    std::vector<Place> places;
     for (std::size_t first = 0; first < points.size(); first += size) {
-        const auto some = points.subspan(first, count_from(first));
-        Bundle bundle{request, {some.begin(), some.end()}};
-        for (const std::size_t channel : request.channels) {
-            bundle.request.channels = {channel};
-            tasks.push_back({content::pack(bundle), seconds_ * static_cast<double>(some.size())});
+        for (std::size_t channel = 0; channel < request.channels.size(); ++channel) {
+            places.push_back({first, std::min(size, points.size() - first), channel});
         }
     }
-    const std::vector<Outcome> outcomes = farm.run(tasks);
 
     Predictions predictions(description_.observables, request, points.size());
-    for (std::size_t task = 0; task < tasks.size(); ++task) {
-        const std::size_t first = task / request.channels.size() * size;
-        enter(outcomes[task], first, count_from(first), task % request.channels.size(), predictions);
+    while (!places.empty()) {
+        std::vector<Task> tasks;
+        for (const Place& place : places) {
+            const auto some = points.subspan(place.first, place.count);
+            Bundle bundle{request, {some.begin(), some.end()}};
+            bundle.request.channels = {request.channels[place.channel]};
+            tasks.push_back({content::pack(bundle), seconds_ * static_cast<double>(place.count)});
+        }
+        const std::vector<Outcome> outcomes = farm.run(tasks);
+
+        // A failed bundle is tried again point by point, so that only what fails stays out of the journal.
+        std::vector<Place> singles;
+        for (std::size_t i = 0; i < places.size(); ++i) {
+            const Place& place = places[i];
+            if (outcomes[i].failure.empty() || place.count == 1) {
+                enter(outcomes[i], place, predictions);
+            } else {
+                for (std::size_t k = 0; k < place.count; ++k) singles.push_back({place.first + k, 1, place.channel});
+            }
+        }
+        places = std::move(singles);
     }
     return predictions;
 }
@@ -66,19 +79,13 @@ Predictions SimpleModel::predict(const Request& request, std::span<const Point> 
 std::vector<double> SimpleModel::compute(std::span<const double> content, const std::stop_token& /*stop*/) const {
     const auto bundle = content::unpack<Bundle>(content);
     Predictions predictions(description_.observables, bundle.request, bundle.points.size());
-    std::vector<BundleRow> rows(bundle.points.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) {
+    std::vector<double> values;
+    for (std::size_t i = 0; i < bundle.points.size(); ++i) {
         const Row row = predictions.row(i, 0);
-        try {
-            evaluate(bundle.request, bundle.points[i], bundle.request.channels.front(), row);
-            rows[i].estimates.assign(row.all().begin(), row.all().end());
-        } catch (const std::exception& error) {
-            // A task that fails as a whole stays out of the journal, so that a rerun tries it again.
-            if (rows.size() == 1) throw;
-            rows[i].failure = error.what();
-        }
+        evaluate(bundle.request, bundle.points[i], bundle.request.channels.front(), row);
+        for (const Estimate& estimate : row.all()) content::append(values, estimate);
     }
-    return content::pack(rows);
+    return values;
 }
 
 }  // namespace pqscan

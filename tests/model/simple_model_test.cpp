@@ -40,4 +40,20 @@ TEST(SimpleModel, AFailureStaysInItsRowHoweverPointsAreBundled) {
     }
 }
 
+TEST(SimpleModel, AFailureFailsItsTaskSoThatNoJournalKeepsIt) {
+    struct CountingFarm : SerialFarm {
+        using SerialFarm::SerialFarm;
+        std::vector<Outcome> run(std::span<const Task> tasks) override {
+            std::vector<Outcome> outcomes = SerialFarm::run(tasks);
+            for (const Outcome& outcome : outcomes) failed.push_back(!outcome.failure.empty());
+            return outcomes;
+        }
+        std::vector<bool> failed;
+    };
+    const RootModel model(1e-9);
+    CountingFarm farm(model);
+    (void)model.predict({.channels = {0}}, std::vector<Point>{{{4}}, {{-1}}, {{9}}}, farm);
+    EXPECT_EQ(farm.failed, (std::vector{true, false, true, false}));
+}
+
 }  // namespace pqscan
