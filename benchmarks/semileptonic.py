@@ -4,13 +4,12 @@ Usage: benchmarks/semileptonic.py [PROGRAM]    The default is build/pqscan.
 """
 
 import json
-import resource
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from measure import PROGRAM, ROOT, markdown_table, run_job
+
 DRAWS = 10_000
 COEFFICIENTS = [
     f"a{order}_{name}"
@@ -26,25 +25,22 @@ def core_seconds(program: Path, parameters: list[str], count: int, keep: str, re
     job += f'[sample]\nparameters = {json.dumps(parameters)}\ncount = {count}\nkeep = "{keep}"\n'
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "draws.toml").write_text(job)
-        command = [program, "run", "draws.toml", "--threads=1", "--quiet", f"--set=resonances={json.dumps(resonances)}"]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        setting = f"--set=resonances={json.dumps(resonances)}"
+        return run_job("draws.toml", folder, setting, program=program).core_seconds
 
 
 def main() -> None:
-    program = Path(sys.argv[1] if len(sys.argv) > 1 else ROOT / "build" / "pqscan").resolve()
-    print(f"{DRAWS} draws of the z-expansion coefficients; four channels, whole and in four windows (target: 2 s)")
+    program = Path(sys.argv[1]).resolve() if len(sys.argv) > 1 else PROGRAM
+    rows = []
     for resonances in (False, True):
         summary = core_seconds(program, COEFFICIENTS, DRAWS, "summary", resonances)
         kept = core_seconds(program, COEFFICIENTS, DRAWS, "draws", resonances)
         # Drawing m_c as well makes every draw integrate.
         integrated = core_seconds(program, [*COEFFICIENTS, "m_c"], DRAWS // 10, "summary", resonances) * 10
-        print(
-            f"resonances = {json.dumps(resonances):5}: {summary:.2f} s, or {kept:.2f} s with every draw stored; "
-            f"{integrated / summary:.0f} times as fast as integrating each draw (extrapolated from {DRAWS // 10})"
-        )
+        rows.append([json.dumps(resonances), f"{summary:.2f}", f"{kept:.2f}", f"{integrated:.0f}"])
+    print(f"Core seconds for {DRAWS:,} draws of four channels, whole and in four windows.\n")
+    integrating = f"Integrating each draw (**extrapolated** from {DRAWS // 10:,})"
+    print(markdown_table(["`resonances`", "Summary only", "Every draw stored", integrating], rows))
 
 
 if __name__ == "__main__":
