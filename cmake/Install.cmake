@@ -54,6 +54,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "openmpi-bin, python3, python3-h5py, python3-h5netcdf, python3-xarray, python3-matplotlib")
+    "openmpi-bin, python3, python3-h5py, python3-h5netcdf, python3-xarray, python3-pandas, python3-matplotlib")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, g++, slurm-client")
 include(CPack)

@@ -46,7 +46,11 @@ std::vector<std::string> toml_files_near(const std::string& name, const Source& 
 
 }  // namespace
 
-fs::path Source::beside(const fs::path& relative) const { return built_in ? relative : path.parent_path() / relative; }
+fs::path Source::beside(const fs::path& relative) const {
+    const fs::path folder = path.parent_path();
+    const bool is_stream = folder == "/dev" || folder == "/dev/fd" || folder == "/proc/self/fd";
+    return built_in || is_stream ? relative : folder / relative;
+}
 
 Source read_source(const fs::path& path, const Location& named_at) {
     Source source{path};

@@ -17,7 +17,8 @@ struct Source {
 
     /// The name that a job or config goes by.
     [[nodiscard]] std::string name() const { return path.stem().string(); }
-    /// Where a relative path in this file leads on disk. A built-in file counts as lying in the current folder.
+    /// Where a relative path in this file leads on disk. A built-in file, and a stream such as /dev/stdin,
+    /// count as lying in the current folder.
     [[nodiscard]] std::filesystem::path beside(const std::filesystem::path& relative) const;
 };
 

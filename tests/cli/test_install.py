@@ -45,6 +45,13 @@ def test_the_python_package_works_from_the_prefix(installed, prefix):
     assert output.splitlines() == [str(packages / "pqscan/__init__.py"), "mumu"]
 
 
+def test_plot_works_from_the_prefix(installed):
+    installed.write("job.toml", 'config = "bc-d-pipi"\nchannels = ["Ds_rho"]\nbudget.C_Ds = ["C_Ds"]')
+    installed("run", "job.toml")
+    installed("plot", "job.h5", "-o", "figures")
+    assert next((installed.folder / "figures").glob("*.pdf")).read_bytes().startswith(b"%PDF")
+
+
 def test_the_library_shows_only_the_public_interface(prefix):
     need("nm")
     [library] = prefix.glob("lib*/**/libpqscan.so")

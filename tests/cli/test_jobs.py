@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import subprocess
+import textwrap
 
 import numpy as np
 import pytest
@@ -70,6 +72,13 @@ def test_a_result_runs_again_without_its_data_files(fitted):
     assert first.fit_value.values == pytest.approx(BEST, rel=1e-6)
     assert again.equals(first)
     assert (again.job, again.attrs["name"], again.config) == (first.job, "fit", "line")
+
+
+def test_paths_of_a_piped_job_start_at_the_current_folder(fitted):
+    process = fitted.start("run", "/dev/stdin", "-o", "piped.h5", stdin=subprocess.PIPE)
+    _, messages = process.communicate(textwrap.dedent(LINE) + "[bins]\nx.points = [4]")
+    assert process.returncode == 0, messages
+    assert load(fitted, "piped.h5").y.item() == 5
 
 
 def test_parameters_come_from_a_fit_with_their_covariance(fitted):
