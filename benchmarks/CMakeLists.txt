@@ -17,7 +17,10 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS integrators/*.cpp)
 pqscan_benchmark(integrators ${sources})
 # Complex products without the checks for infinities, which would slow the peers' integrand and the scalar rule.
-target_compile_options(benchmark_integrators PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fcx-limited-range>)
+# clang-tidy, which reads the unity build, does not know the option.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_UNITY_BUILD)
+    target_compile_options(benchmark_integrators PRIVATE -fcx-limited-range)
+endif()
 
 # Cuba is optional, and only this benchmark links it. tools/benchmark installs it in the build folder.
 find_path(CUBA_INCLUDE_DIR cuba.h HINTS ${PROJECT_BINARY_DIR}/cuba/include)
