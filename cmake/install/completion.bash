@@ -1,9 +1,13 @@
 # shellcheck shell=bash
 # Bash completion for pqscan. It asks the program for its commands, options and names, so it is never out of date.
 
+_pqscan_ask() {
+    "${COMP_WORDS[0]/#\~/$HOME}" "$@" 2>/dev/null
+}
+
 # The first words of the lines under a heading of the program's output.
 _pqscan_names() {
-    "${COMP_WORDS[0]/#\~/$HOME}" "${@:2}" 2>/dev/null | sed -n "/^$1/,/^\$/s/^  \([^ ]\+\).*/\1/p"
+    _pqscan_ask "${@:2}" | sed -n "/^$1/,/^\$/s/^  \([^ ]\+\).*/\1/p"
 }
 
 _pqscan() {
@@ -12,7 +16,7 @@ _pqscan() {
     if ((COMP_CWORD == 1)); then
         choices="$(_pqscan_names Commands --help) --help --version"
     elif [[ $word == -* ]]; then
-        choices=$(_pqscan_names Options "$command" --help | grep -oE -e '--[a-z-]+')
+        choices=$(_pqscan_ask "$command" --help | sed -nE 's/^ {2,10}(-[a-z], *)?(--[a-z-]+).*/\2/p')
     elif [[ $before == --format ]]; then
         choices="text markdown latex csv json"
     elif [[ $before == --channel || ($command == amplitudes && $COMP_CWORD == 3) ]]; then

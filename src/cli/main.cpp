@@ -54,6 +54,11 @@ std::string explain(const CLI::App& app, const CLI::ParseError& error) {
     return fmt::format("{0}: {1}; see `{0} --help`", prefix, error.what());
 }
 
+/// Later versions of CLI11 reflow a footer as prose, which would run the examples into their explanations.
+void keep_footers_as_typed(auto& formatter) {
+    if constexpr (requires { formatter.enable_footer_formatting(false); }) formatter.enable_footer_formatting(false);
+}
+
 /// A full disk behind `>` must not pass for success.
 bool output_was_written() { return std::cout.flush().good() && std::fflush(stdout) == 0 && std::ferror(stdout) == 0; }
 
@@ -67,6 +72,7 @@ int main(int argc, char** argv, const std::vector<ModelType>& models) {
     CLI::App app{"Parameter scans and error budgets for B_c decays in perturbative QCD", "pqscan"};
     app.set_version_flag("--version", fmt::format("pqscan {} ({})", builtin::version(), builtin::git_commit()));
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+    keep_footers_as_typed(*app.get_formatter());
     app.group("Commands");
     for (const auto add : {cli::add_run, cli::add_submit, cli::add_status, cli::add_table, cli::add_compare,
                            cli::add_amplitudes, cli::add_list, cli::add_init, cli::add_export, cli::add_plot}) {

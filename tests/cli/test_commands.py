@@ -83,5 +83,5 @@ def test_the_manual_has_every_command_and_option(pqscan):
     for command in commands:
         usage = pqscan(command, "--help").stdout
         assert "Example" in usage
-        options = set(re.findall(r"--[a-z-]+", " ".join(first_words(usage, "Options")))) - {"--help"}
+        options = set(re.findall(r"^ {2,10}(?:-\w, *)?(--[a-z-]+)", usage, re.MULTILINE)) - {"--help"}
         assert options == documented(command) | (documented("run") if command == "submit" else set()), command
