@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+
 from measure import BUILD, markdown_table, run_job
 
 TARGET = 1e-3

@@ -76,7 +76,7 @@ void measure(const Case& size) {
     const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
-    fmt::print("{:>9} {:>7} {:>8} {:>7.2f} {:>8}\n", size.draws,
+    fmt::print("| {} | {} | {} | {:.2f} | {} |\n", size.draws,
                size.channels * size.observables * std::max<std::size_t>(1, size.bins), size.keep ? "draws" : "summary",
                seconds, usage.ru_maxrss / 1024);
 }
@@ -85,7 +85,7 @@ void measure(const Case& size) {
 }  // namespace pqscan
 
 int main() {
-    fmt::print("    draws  values     kept  core s  peak MB so far\n");
+    fmt::print("| Draws | Values of each | Kept | Core s | Peak MB so far |\n|--:|--:|---|--:|--:|\n");
     for (const bool keep : {false, true}) pqscan::measure({100'000, 9, 2, 0, keep});
     for (const bool keep : {false, true}) pqscan::measure({10'000, 4, 25, 5, keep});
     for (const std::size_t draws : {20'000, 200'000}) pqscan::measure({draws, 4, 25, 5, false});

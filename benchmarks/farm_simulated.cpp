@@ -4,8 +4,8 @@
 #include <numeric>
 #include <random>
 
-#include "../tests/farm/simulated_transport.hpp"
 #include "farm/scheduler.hpp"
+#include "farm/simulated_transport.hpp"
 
 namespace {
 
@@ -33,11 +33,11 @@ double efficiency(std::size_t workers, std::size_t tasks_per_worker, double seco
 
 int main() {
     const farm::SimulatedTransport::Costs costs;
-    fmt::print("SIMULATED, with a latency of {:g} ms and {:g} us of the master's time for each message\n",
+    fmt::print("**Simulated**, with a latency of {:g} ms and {:g} us of the master's time for each message:\n\n",
                costs.latency * 1e3, costs.master_seconds * 1e6);
-    fmt::print("workers  tasks each  seconds  spread  efficiency\n");
+    fmt::print("| Workers | Tasks each | Seconds a task | Spread | Efficiency |\n|--:|--:|--:|--:|--:|\n");
     const auto show = [](std::size_t workers, std::size_t tasks, double seconds, double spread) {
-        fmt::print("{:7}  {:10}  {:7}  {:6}  {:8.1f} %\n", workers, tasks, seconds, spread,
+        fmt::print("| {} | {} | {} | {} | {:.1f} % |\n", workers, tasks, seconds, spread,
                    100 * efficiency(workers, tasks, seconds, spread));
     };
     for (const std::size_t workers : {64, 1024, 4096}) show(workers, 10, 1, 0);

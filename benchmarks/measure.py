@@ -54,7 +54,7 @@ def run_job(
         done = subprocess.run([*watch, *command], cwd=folder, env=ENVIRONMENT, capture_output=True, text=True)
         wall, core = time.perf_counter() - wall, children_core_seconds() - core
         if done.returncode in STATUS_OF_TIMEOUT and wall >= limit:
-            raise TimeoutError(f"{job} was stopped after {limit:g} s")
+            raise TimeoutError(f"stopped after {limit:g} s")
         if done.returncode != 0:
             raise RuntimeError(f"{' '.join(command)} ended with status {done.returncode}:\n{done.stderr}")
         return Cost(wall, core, int(kilobytes.read()) / 1024)

@@ -1,18 +1,16 @@
 """Large samples of the nine B_c -> D(s) pi pi channels on one core, and how far their draws are from runs of their own.
 
-Usage: /usr/bin/python3 benchmarks/samples.py [PROGRAM]
+Run it as `tools/benchmark samples`.
 """
 
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import xarray
 
-PROGRAM = Path(sys.argv[1] if len(sys.argv) > 1 else Path(__file__).parents[1] / "build" / "pqscan").resolve()
+from measure import Cost, markdown_table, run_job
+
 CHANNELS = [f"{meson}_{rho}" for rho in ("rho", "rho1450", "rho1700") for meson in ("D0", "Dp", "Ds")]
 HEAD = f'config = "bc-d-pipi"\nchannels = {CHANNELS}\n'
 PAPER = '[sample]\nparameters = ["omega_B", "a2_0", "a2_s", "a2_t", "C_D", "C_Ds"]\n'
@@ -20,15 +18,9 @@ PAPER = '[sample]\nparameters = ["omega_B", "a2_0", "a2_s", "a2_t", "C_D", "C_Ds
 EVERYTHING = "[parameters]\nm_c = { error = 0.025 }\nm_b = { error = 0.05 }\n[sample]\n"
 
 
-def run(job: Path, text: str) -> tuple[float, float]:
-    """Core seconds and peak megabytes."""
+def run(job: Path, text: str) -> Cost:
     job.write_text(HEAD + text)
-    command = [PROGRAM, "run", job, "-o", job.with_suffix(".h5"), "--threads", "1", "--force", "--restart", "--quiet"]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        sys.exit(f"this job failed:\n{job.read_text()}")
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return run_job(job, job.parent, limit=180)
 
 
 def worst_deviation(result: Path) -> tuple[float, int]:
@@ -49,7 +41,7 @@ def worst_deviation(result: Path) -> tuple[float, int]:
     return worst, len(places)
 
 
-def main() -> None:
+def report() -> str:
     cases = [
         ("the paper's parameters", PAPER, 10_000, False),
         ("the paper's parameters", PAPER, 100_000, True),
@@ -57,18 +49,18 @@ def main() -> None:
         ("all parameters", EVERYTHING, 200, False),
         ("all parameters", EVERYTHING, 2_000, True),
     ]
+    rows = []
     with tempfile.TemporaryDirectory() as folder:
-        jobs = [Path(folder) / f"sample{number}.toml" for number in range(len(cases))]
-        # A child's peak memory counts what its parent held when it started, so results are read only afterwards.
-        print(f"{'':24}{'draws':>9}{'core s':>9}{'peak MB':>9}")
-        for job, (title, study, count, _) in zip(jobs, cases, strict=True):
-            seconds, megabytes = run(job, f"{study}count = {count}\n")
-            print(f"{title:24}{count:9}{seconds:9.1f}{megabytes:9.0f}", flush=True)
-        for job, (title, _, count, compared) in zip(jobs, cases, strict=True):
+        job = Path(folder) / "sample.toml"
+        for title, study, count, compared in cases:
+            try:
+                cost = run(job, f"{study}count = {count}\n")
+            except TimeoutError as stop:
+                rows.append([title, f"{count:,}", stop, "", ""])
+                continue
+            agreement = ""
             if compared:
                 worst, draws = worst_deviation(job.with_suffix(".h5"))
-                print(f"{title}: {draws} of the {count} draws are within {100 * worst:.3f} % of runs of their own")
-
-
-if __name__ == "__main__":
-    main()
+                agreement = f"{100 * worst:.3f} % (of {draws})"
+            rows.append([title, f"{count:,}", f"{cost.core_seconds:.1f}", f"{cost.peak_megabytes:.0f}", agreement])
+    return markdown_table(["Sample", "Draws", "Core s", "Peak MB", "Worst draw against its own run"], rows)

@@ -10,6 +10,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 import comparison
+import farm
+import samples
+import semileptonic
 import whole_jobs
 from measure import BUILD, ROOT
 
@@ -24,14 +27,6 @@ def program(name: str) -> str:
     return output_of(BUILD / "benchmarks" / f"benchmark_{name}")
 
 
-def script(name: str) -> str:
-    return output_of(sys.executable, ROOT / "benchmarks" / f"{name}.py")
-
-
-def verbatim(*outputs: str) -> str:
-    return "```text\n" + "\n\n".join(outputs) + "\n```"
-
-
 def plot_path(options: argparse.Namespace) -> Path:
     return (DOCS.parent if options.update_docs else BUILD) / "integrators.png"
 
@@ -40,9 +35,9 @@ PARTS: dict[str, Callable[[argparse.Namespace], str]] = {
     "integrators": lambda options: comparison.report(plot_path(options), options.quick),
     "inner-loop": lambda _: program("inner_loop"),
     "jobs": lambda options: whole_jobs.report(options.limit, options.quick),
-    "samples": lambda _: verbatim(script("samples"), program("draw_overhead")),
-    "semileptonic": lambda _: script("semileptonic"),
-    "farm": lambda _: verbatim(script("farm"), program("farm_simulated")),
+    "samples": lambda _: f"{samples.report()}\n\n{program('draw_overhead')}",
+    "semileptonic": lambda _: semileptonic.report(),
+    "farm": lambda _: f"{farm.report()}\n\n{program('farm_simulated')}",
 }
 #: Run only when they are named.
 EXTRAS: dict[str, Callable[[argparse.Namespace], str]] = {
