@@ -27,7 +27,7 @@ def values(result: xr.Dataset, name: str | Sequence[str], *, ax: Axes | None = N
     with _style.drawing(ax, len(rows)) as ax:
         errors = _style.error_bars(centre, lower, upper)
         ax.errorbar(centre, range(len(rows)), xerr=errors, fmt="o", color=_style.BLUE, capsize=2)
-        if _style.spans_decades(centre) and not (centre == 0).any():
+        if _style.spans_decades(centre, 20) and not (centre == 0).any():
             ax.set_xscale("log")
         elif ax.get_xlim()[0] < 0 < ax.get_xlim()[1]:
             ax.axvline(0, color=_style.GREY, linewidth=0.5)

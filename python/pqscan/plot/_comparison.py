@@ -74,13 +74,12 @@ def _symbol(result: xr.Dataset, name: str) -> str:
 
 def _name_rows(ax: Axes, result: xr.Dataset, rows: pd.DataFrame) -> None:
     """What all rows share goes into the title."""
-    units = _labels.range_units(result)
     ranges = zip(rows["from"], rows["to"])
     symbols = [_symbol(result, name) for name in rows["observable"]]
     columns = [
         symbols if rows["observable"].nunique() > 1 else [""] * len(rows),
         [_labels.channel(result, channel) for channel in rows["channel"].fillna("")],
-        ["" if pd.isna(lower) else _labels.span(lower, upper, units) for lower, upper in ranges],
+        ["" if pd.isna(lower) else _labels.span(result, lower, upper) for lower, upper in ranges],
     ]
     places = [_labels.text(place) for place in rows["where"].fillna("")]
     repeated = rows.duplicated(["observable", "channel", "from", "to"], keep=False)

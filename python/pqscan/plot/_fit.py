@@ -80,5 +80,5 @@ def _datum(result: xr.Dataset, datum: str) -> str:
         parts.append(_labels.channel(result, channel))
     edges = result["datum_edges"].sel(datum=datum)
     if np.isfinite(edges.values).all():
-        parts.append(_labels.span(edges.values[0], edges.values[1], _labels.range_units(result)))
+        parts.append(_labels.span(result, *edges.values))
     return ", ".join(parts + [f"{limit} limit"] * bool(limit))

@@ -31,6 +31,8 @@ def formula(latex: str, name: str) -> str:
     latex = re.sub(r"\\text(rm)?\b", r"\\mathrm", latex)
     # STIX's calligraphic B can hardly be told from an italic one.
     latex = re.sub(r"\\mathcal\b", r"\\mathscr", latex)
+    # The limits of a sum would reach into the next row.
+    latex = re.sub(r"\\sum(?![A-Za-z])", r"\\Sigma", latex)
     # Matplotlib would space a charge as if it were a sum.
     latex = re.sub(r"(?<=[\^_*])([-+*]|\\pm\b|\\mp\b)", r"{\1}", latex)
     try:
@@ -90,27 +92,29 @@ def equation(symbol: str, value: float, units: str) -> str:
     return f"{symbol} = {number(value)} {unit(units)}".rstrip()
 
 
-def span(lower: float, upper: float, units: str) -> str:
-    ends = number(lower) if lower == upper else f"[{number(lower)}, {number(upper)}]"
-    return f"{ends} {unit(units)}".rstrip()
+def variable(result: xr.Dataset) -> tuple[str, str]:
+    """The symbol and the units of the bins and windows. A result without any knows only the name."""
+    name = result.attrs["variable"]
+    described = next((result[each].attrs for each in (name, "window_edges") if each in result.variables), {})
+    return formula(described.get("latex", ""), name), described.get("units", "")
 
 
-def range_units(result: xr.Dataset) -> str:
-    """Empty if the result has no bins or windows to tell them."""
-    ranged = [name for name in (result.attrs["variable"], "window_edges") if name in result.variables]
-    return str(result[ranged[0]].attrs["units"]) if ranged else ""
+def span(result: xr.Dataset, lower: float, upper: float) -> str:
+    sign, units = variable(result)
+    if lower == upper:
+        return equation(sign, lower, units)
+    return f"[{number(lower)}, {number(upper)}] {unit(units)}".rstrip()
 
 
 def place(result: xr.Dataset, where: Mapping[str, Any]) -> str:
     """Names a selection, such as the channel and bin of one value."""
-    variable = result.attrs["variable"]
     parts = []
     for axis, label in where.items():
         if axis == "channel":
             parts.append(channel(result, label))
-        elif axis in ("window", variable):
+        elif axis in ("window", result.attrs["variable"]):
             edges = select(result[f"{axis}_edges"], {axis: label})
-            parts.append(span(edges.values[0], edges.values[1], range_units(result)))
+            parts.append(span(result, *edges.values))
         elif axis == "point":
             point = select(result["scan_value"], {axis: label})
             parts += [setting(result, *each) for each in zip(labels(result, "scan_parameter"), point.values)]

@@ -126,6 +126,8 @@ class Overview:
         observables, derived = self._leading("whole")
         for name in observables:
             channels = [each.get("channel") for each in cases(self.result, name, "channel")]
+            if len(channels) == 1 and not self.chosen and self.result.attrs["study"] != "central":
+                continue
             parts = [{"channel": channels[each]} if channels[0] else {} for each in _chunks(len(channels))]
             panels = [partial(values, self.result, name, **each) for each in parts]
             yield _tall(name, f"{self._title(name)}. Bars show {self.errors}", panels, len(channels))

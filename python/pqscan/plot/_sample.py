@@ -23,7 +23,7 @@ def histogram(result: xr.Dataset, name: str, *, ax: Axes | None = None, bins: in
     if result.attrs["keep"] != "draws":
         raise InputError('a histogram needs the draws: run the sample with keep = "draws"')
     where = narrowed(result, name, where)
-    value, *_ = everything = select(quantity(result, name), where).values
+    everything = select(quantity(result, name), where).values
     draws = everything[1:][np.isfinite(everything[1:])]
     median, lower, upper = band(result, name, **where)
     with _style.drawing(ax) as ax:
@@ -43,7 +43,7 @@ def histogram(result: xr.Dataset, name: str, *, ax: Axes | None = None, bins: in
             if np.isfinite(median.item()):
                 ax.axvspan(lower.item(), upper.item(), color="0.9", linewidth=0, zorder=0, label="68 %")
                 ax.axvline(median.item(), color="black", linewidth=0.9, label="median")
-            ax.axvline(value, color=_style.VERMILION, linewidth=0.9, linestyle="--", label="central inputs")
+            ax.axvline(everything[0], color=_style.VERMILION, linewidth=0.9, linestyle="--", label="central inputs")
         _style.label_axis(ax.xaxis, _labels.symbol(median), median.attrs["units"])
         _style.label_axis(ax.yaxis, "draws per bin")
         ax.set_title(_labels.place_of(result, median))

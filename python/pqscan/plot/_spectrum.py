@@ -12,8 +12,8 @@ from .._quantities import Band, labels, quantity
 from . import _labels, _style
 from ._selection import by_channel, first_with_extent, narrowed
 
-# The regions in GeV² that experiments leave out of b -> s l l.
-CHARMONIUM = {r"$J/\psi$": (8.0, 11.0), r"$\psi(2S)$": (12.5, 15.0)}
+# The regions in GeV² that experiments leave out of b -> s l l, around the J/psi and the psi(2S).
+CHARMONIUM = [(8.0, 11.0), (12.5, 15.0)]
 _BINS_OF_A_CURVE = 30
 _POINTS_OF_A_CURVE = 8
 _DECADES_SHOWN = 6
@@ -91,7 +91,6 @@ def finish(
     """Sets the scales, limits and labels for what was drawn."""
     axis = range_axis(result, name)
     is_rate = result[name].attrs["scale"] == "relative"
-    variable = result[axis if axis != "window" else "window_edges"]
     if charmonium is None:
         charmonium = _has_charmonium(result, name, ["".join(labels(band.centre, "channel")) for band in bands])
     if not bands:
@@ -103,12 +102,12 @@ def finish(
             _logarithmic(ax, bands, peaks)
         else:
             _linear(ax, bands, is_rate, _outside_charmonium(edges) if charmonium and is_rate else None)
-        if (edges[:, 0] < edges[:, 1]).any() or len(edges) >= _POINTS_OF_A_CURVE:
+        # Error bars need a margin; curves do not.
+        if not ax.containers:
             ax.set_xlim(min(edges.min(), ax.dataLim.x0), max(edges.max(), ax.dataLim.x1))
         if charmonium:
             _shade_charmonium(ax)
-    symbol = _labels.formula(variable.attrs.get("latex", ""), result.attrs["variable"])
-    _style.label_axis(ax.xaxis, symbol, variable.attrs["units"])
+    _style.label_axis(ax.xaxis, *_labels.variable(result))
     _style.label_axis(ax.yaxis, _labels.symbol(result[name]), result[name].attrs["units"])
 
 
@@ -148,18 +147,19 @@ def _has_charmonium(result: xr.Dataset, name: str, channels: Sequence[str]) -> b
 
 
 def _outside_charmonium(edges: Any) -> Any:
-    return np.all([(edges[:, 1] <= lower) | (edges[:, 0] >= upper) for lower, upper in CHARMONIUM.values()], axis=0)
+    return np.all([(edges[:, 1] <= lower) | (edges[:, 0] >= upper) for lower, upper in CHARMONIUM], axis=0)
 
 
 def _shade_charmonium(ax: Axes) -> None:
     left, right = ax.get_xlim()
-    for particle, (lower, upper) in CHARMONIUM.items():
-        if lower < right and upper > left and particle not in [text.get_text() for text in ax.texts]:
-            ax.axvspan(lower, upper, color="0.91", linewidth=0, zorder=0)
-            if left <= lower and upper <= right:
-                position = {"transform": ax.get_xaxis_transform(), "ha": "center", "va": "bottom"}
-                ax.text((lower + upper) / 2, 0.04, particle, color="0.35", fontsize="x-small", **position)
+    for lower, upper in CHARMONIUM:
+        if lower < right and upper > left:
+            ax.axvspan(lower, upper, color="0.91", linewidth=0, zorder=0, label=_once(ax, r"$J/\psi$, $\psi(2S)$"))
     ax.set_xlim(left, right)
+
+
+def _once(ax: Axes, label: str) -> str | None:
+    return None if label in ax.get_legend_handles_labels()[1] else label
 
 
 def _draw_data(ax: Axes, result: xr.Dataset, name: str, channel: str) -> None:
@@ -170,6 +170,5 @@ def _draw_data(ax: Axes, result: xr.Dataset, name: str, channel: str) -> None:
         edges, value, minus, plus = (
             result[f"datum_{field}"].values[wanted.values] for field in ("edges", "value", "minus", "plus")
         )
-        label = None if "data" in ax.get_legend_handles_labels()[1] else "data"
         widths = np.diff(edges).ravel() / 2
-        ax.errorbar(edges.mean(axis=1), value, [minus, plus], widths, "ko", ms=2.5, lw=0.8, label=label, clip_on=False)
+        ax.errorbar(edges.mean(axis=1), value, [minus, plus], widths, "ko", ms=2.5, lw=0.8, label=_once(ax, "data"))
