@@ -1,5 +1,6 @@
 """Calls the program `pqscan`."""
 
+import contextlib
 import json
 import os
 import re
@@ -57,8 +58,8 @@ def run(
     command += [flag for flag, on in (("--force", force), ("--restart", restart), ("--quiet", not progress)) if on]
     name, text = (_STDIN, _toml.dumps(job)) if isinstance(job, Mapping) else (os.path.expanduser(job), "")
 
-    with tempfile.TemporaryDirectory(prefix="pqscan-", dir=os.curdir if launcher else None) as folder:
-        # Other nodes may not see this one's /tmp.
+    # Other nodes may not see this one's /tmp.
+    with tempfile.TemporaryDirectory(prefix="pqscan-", dir=os.getcwd() if launcher and not output else None) as folder:
         path = Path(folder, "result.h5") if output is None else Path(output).expanduser()
         earlier = _reader.file_version(path) if path.exists() else None
         status, message = _watch([*command, f"--output={path}", "--", name], text, progress)
@@ -113,23 +114,23 @@ def _word(value: Any) -> str:
 
 def _watch(command: list[str], text: str, echo: bool) -> tuple[int, str]:
     """The exit status and the messages of a run."""
-    with tempfile.TemporaryFile() as job:
-        job.write(text.encode())
-        job.seek(0)
-        with subprocess.Popen(
-            command, stdin=job, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8", errors="replace"
-        ) as process:
-            lines = []
-            try:
-                for line in process.stderr or ():
-                    lines.append(line)
-                    if echo:
-                        sys.stderr.write(line)
-            except KeyboardInterrupt:
-                # A notebook interrupts only Python. On this signal the program stops so that it can continue.
-                process.terminate()
-                process.communicate()
-                raise
+    pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    lines = []
+    with subprocess.Popen(command, encoding="utf-8", errors="replace", **pipes) as process:
+        assert process.stdin is not None and process.stderr is not None
+        try:
+            # The program may refuse an option before it reads the job.
+            with contextlib.suppress(BrokenPipeError), process.stdin:
+                process.stdin.write(text)
+            for line in process.stderr:
+                lines.append(line)
+                if echo:
+                    sys.stderr.write(line)
+        except KeyboardInterrupt:
+            # A notebook interrupts only Python. On this signal the program stops so that it can continue.
+            process.terminate()
+            process.stderr.read()
+            raise
     return process.returncode, "".join(lines).strip()
 
 

@@ -121,7 +121,6 @@ def test_the_python_page(pqscan, monkeypatch):
     assert min(between)[1] == pytest.approx(1.6, abs=0.07)
 
 
-@pytest.mark.skipif(not (ROOT / "README.md").exists(), reason="there is no README.md")
 def test_the_readme(pqscan, monkeypatch):
     (pqscan.folder / "build").mkdir()
     (pqscan.folder / "build/pqscan").symlink_to(pqscan.program)

@@ -71,6 +71,8 @@ def tornado(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: A
                 ax.set_xlim(value - reach, value + reach)
         _style.label_rows(ax, [*(_labels.inputs(result, "source", sources[place]) for place in order), "total"])
         _style.label_axis(ax.xaxis, _labels.symbol(centre), centre.attrs["units"])
+        # Small shifts make long tick labels.
+        ax.locator_params(axis="x", nbins=4)
         ax.set_title(_labels.place_of(result, centre))
         if bars:
             _style.legend_above(ax)

@@ -33,6 +33,8 @@ def formula(latex: str, name: str) -> str:
     latex = re.sub(r"\\mathcal\b", r"\\mathscr", latex)
     # The limits of a sum would reach into the next row.
     latex = re.sub(r"\\sum(?![A-Za-z])", r"\\Sigma", latex)
+    # The font's prime is raised already.
+    latex = re.sub(r"\^\\prime\b(?!\s*_)", r"{\\prime}", latex)
     # Matplotlib would space a charge as if it were a sum.
     latex = re.sub(r"(?<=[\^_*])([-+*]|\\pm\b|\\mp\b)", r"{\1}", latex)
     try:

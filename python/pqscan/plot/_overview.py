@@ -66,6 +66,7 @@ class Overview:
         table = comparable(table)
         table = table[table["observable"].isin(self.chosen or names(self.result) + labels(self.result, "parameter"))]
         alone = ~table.duplicated("observable", keep=False) & (table["published"] != 0)
+        alone &= alone.sum() > 1
         groups = [rows for _, rows in table[~alone].groupby("observable", sort=False)]
         caption = "our values beside the published ones, each with its total error"
         if len(groups) > _FEW:
@@ -112,10 +113,12 @@ class Overview:
         ranged = binned + (self._named("window") if self.chosen or not binned else [])
         gathered = []
         for name in ranged:
-            channels = cases(self.result, name, "channel")
             caption = f"{self._title(name)}. Bands show {self.errors}"
-            if len(channels) > _FEW:
-                yield Sheet(name, caption, [partial(spectrum, self.result, name, **each) for each in channels])
+            if len(cases(self.result, name, "channel")) > _FEW:
+                bands = by_channel(self.result, name, {})
+                zero = [channel for channel, each in bands.items() if not np.nan_to_num(each).any()]
+                panels = [partial(spectrum, self.result, name, channel=each) for each in bands if each not in zero]
+                yield Sheet(name, caption + f". It is zero for {', '.join(zero)}" * bool(zero), panels)
             elif self.chosen or len(ranged) <= _FEW or self.result[name].attrs["scale"] == "relative":
                 yield Sheet(name, caption, [partial(spectrum, self.result, name)])
             else:

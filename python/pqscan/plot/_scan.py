@@ -159,7 +159,11 @@ def profile(result: xr.Dataset, x: str | None = None, y: str | None = None, *, a
     with _style.drawing(ax) as ax:
         if np.isnan(rise).all():
             _style.say(ax, "no fit")
-        elif y:
+            return ax
+        best = table.iloc[np.nanargmin(rise)]
+        if any(best[name] in (table[name].min(), table[name].max()) for name in scanned(result)):
+            ax.set_title("the best point is at an edge of the scan")
+        if y:
             surface, rises = _surface(table, cut.along, rise), sorted(REGIONS.values())
             # The root of a paraboloid is a cone, which a coarse grid interpolates far better.
             surface, levels = (*surface[:2], np.sqrt(surface[2])), np.sqrt(rises)
@@ -167,7 +171,7 @@ def profile(result: xr.Dataset, x: str | None = None, y: str | None = None, *, a
             ax.contour(*surface, levels, colors=_style.BLUE, linewidths=0.6)
             for share, shade in SHADES.items():
                 ax.fill([], [], facecolor=shade, edgecolor=_style.BLUE, label=share)
-            ax.plot(*table[cut.along].iloc[np.nanargmin(rise)], "k+", markersize=6, label="best point")
+            ax.plot(*best[cut.along], "k+", markersize=6, clip_on=False, label="best point")
             _style.legend_above(ax)
         else:
             least = pd.Series(rise).groupby(table[cut.along[0]].to_numpy()).min()

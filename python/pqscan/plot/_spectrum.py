@@ -41,10 +41,11 @@ def spectrum(
     everyone = labels(result, "channel")
     order = everyone if len(everyone) <= len(_style.COLOURS) and len(bands) > 1 else list(bands)
     with _style.drawing(ax) as ax:
-        for channel, band in bands.items():
+        for number, (channel, band) in enumerate(bands.items()):
             pen = _style.pen(order.index(channel)) | ({} if color is None else {"color": color})
             words = [label or "", _labels.channel(result, channel) if len(bands) > 1 else ""]
-            draw_band(ax, edges_of(result, band.centre, axis), band, ", ".join(filter(None, words)), pen)
+            aside = number - (len(bands) - 1) / 2
+            draw_band(ax, edges_of(result, band.centre, axis), band, ", ".join(filter(None, words)), pen, aside)
             _draw_data(ax, result, name, channel)
         finish(ax, result, name, list(bands.values()), log, charmonium)
         if len(bands) == 1:
@@ -65,12 +66,13 @@ def edges_of(result: xr.Dataset, data: xr.DataArray, axis: str) -> Any:
     return result[f"{axis}_edges"].sel({axis: data[axis]}).values
 
 
-def draw_band(ax: Axes, edges: Any, band: Band, label: str, pen: dict[str, Any]) -> None:
-    """Many bins or points make a curve, few bins make boxes, and few points make error bars."""
+def draw_band(ax: Axes, edges: Any, band: Band, label: str, pen: dict[str, Any], aside: float = 0) -> None:
+    """Many bins or points make a curve, few bins make boxes, and few points make error bars, which step `aside`."""
     centre, lower, upper = (part.values for part in band)
     x = edges.mean(axis=1)
     at_points = bool((edges[:, 0] == edges[:, 1]).all())
     if at_points and len(x) < _POINTS_OF_A_CURVE:
+        x = x + 0.025 * aside * (np.ptp(x) or 1)
         ax.plot(x, centre, marker="o", label=label or None, **pen)
         ax.errorbar(x, centre, _style.error_bars(centre, lower, upper), fmt="none", color=pen["color"], capsize=2)
         return
