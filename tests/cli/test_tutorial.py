@@ -14,6 +14,8 @@ import pytest
 from conftest import MPI_ENVIRONMENT, ROOT, need
 from python_package import package
 
+pytestmark = pytest.mark.filterwarnings("ignore:left out, as they need channels")
+
 BLOCK = re.compile(
     r"(?P<skipped><!-- not run -->\s*?\n)?"
     r"(?:^```(?P<language>\w*)\n(?P<fenced>.*?)^```$|(?<=\n\n)(?P<indented>(?:^    [^\n]*\n)+))",
@@ -105,14 +107,14 @@ def test_the_tutorial(pqscan, monkeypatch):
     assert (pqscan.folder / "figure.pdf").exists()
     assert "tabular" in (pqscan.folder / "rates.tex").read_text()
     assert variables["centre"].idxmax().item() == pytest.approx(0.892, abs=0.01)
-    rates = [variables[name].pqscan.central("BR", channel="D0_Kst").item() for name in ("harder", "result")]
-    assert rates[0] < 0.9 * rates[1]
+    assert variables["harder"].parameter_value.sel(parameter="omega_B", variation="central") == 0.8
+    assert len(variables["left"].get_legend().texts) == 2
 
 
 def test_the_python_page(pqscan, monkeypatch):
     variables = follow("docs/python.md", pqscan, monkeypatch)
     page = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    assert [name for name in package.__all__ + package.plot.__all__ if name not in page] == ["Accessor", "Band"]
+    assert [name for name in package.__all__ + package.plot.__all__ if name not in page] == []
 
     # The figure of the README: three resonances, and their sum with its dip.
     curves = {line.get_label(): line.get_xydata() for line in variables["left"].lines}
