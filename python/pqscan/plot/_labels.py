@@ -97,8 +97,10 @@ def equation(symbol: str, value: float, units: str) -> str:
 def variable(result: xr.Dataset) -> tuple[str, str]:
     """The symbol and the units of the bins and windows. A result without any knows only the name."""
     name = result.attrs["variable"]
-    described = next((result[each].attrs for each in (name, "window_edges") if each in result.variables), {})
-    return formula(described.get("latex", ""), name), described.get("units", "")
+    known: dict[Any, str] = next(
+        (result[each].attrs for each in (name, "window_edges") if each in result.variables), {}
+    )
+    return formula(known.get("latex", ""), name), known.get("units", "")
 
 
 def span(result: xr.Dataset, lower: float, upper: float) -> str:
