@@ -9,6 +9,8 @@ add_compile_options(-fno-semantic-interposition)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
 # GCC 12 reports overlaps in std::string concatenations that cannot overlap (its bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+# From 13 on it takes a reference that a temporary view returns for a dangling one.
+add_compile_options($<$<AND:$<CXX_COMPILER_ID:GNU>,$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,13>>:-Wno-dangling-reference>)
 if(PQSCAN_WERROR)
     add_compile_options(-Werror)
 endif()

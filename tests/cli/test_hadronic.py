@@ -59,7 +59,7 @@ def test_the_survey_runs_whole(pqscan):
     assert survey.sizes["channel"] == 43
     assert (survey.status == 0).all()
     assert (survey.BR_numerical_error <= 1e-2 * survey.BR).drop_sel(channel="pip_pi0").all()
-    assert (survey.BR <= survey.BR_numerical_error).sel(channel="pip_pi0").all()
+    assert (survey.BR == 0).sel(channel="pip_pi0").all()
 
 
 @pytest.mark.slow

@@ -158,6 +158,7 @@ TEST(Particles, AreRefusedWithTheReason) {
         {"like = 'K*+'\nquarks = 'u sbar'", "cannot read the quarks"},
         {"like = 'K*+'\nline_shape = 'breit-wiegner'", "did you mean 'breit-wigner'"},
         {"like = 'K*+'\nwidth = -1", "positive widths"},
+        {"like = 'K*+'\nmass = 1414", "they are in GeV"},
         {"like = 'K*+'\nmass = 0.5", "below threshold"},
         {"type = 'vector'\nquarks = 'u anti-s'\nmass = 1.4", "needs the key 'decay_constant'"},
     };

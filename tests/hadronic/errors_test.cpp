@@ -187,6 +187,16 @@ void expect_draws_covered(const std::vector<std::string>& varied) {
     coverage.expect_95_percent();
 }
 
+TEST(Draws, OfAForbiddenDecayAreZero) {
+    const Calculation calculation("bc-d-pipi", {"B_c+ -> pi+ pi0"});
+    const Region region{calculation.point(), calculation.point("omega_B=0.5").parameters, calculation.point("omega_B=0.7").parameters};
+    SerialFarm farm(*calculation.job.model);
+    const Predictor predictor = calculation.job.model->prepare(calculation.job.request, region, farm);
+    const Estimate rate = predictor(std::vector{calculation.point("omega_B=0.53")}, farm).at(0, 0, BR);
+    EXPECT_EQ(rate.value, 0);
+    EXPECT_GT(rate.error, 0);
+}
+
 TEST(Draws, InterpolatedInOmegaBAreWithinTheirErrors) {
     expect_draws_covered({"omega_B", "a2_0", "a2_t", "C_D", "eta_bar"});
 }

@@ -18,7 +18,8 @@ void expect_ratio(const Predictions& result, std::size_t channel, std::size_t ot
 
 TEST(Identity, TwoPionsVanish) {
     const Predictions result = Calculation("bc-hadronic", {"B_c+ -> pi+ pi0", "B_c+ -> pi+ eta"}).predict();
-    EXPECT_LE(result.at(0, 0, BR).value, result.at(0, 0, BR).error);
+    EXPECT_EQ(result.at(0, 0, BR).value, 0);
+    EXPECT_GT(result.at(0, 0, BR).error, 0);
     EXPECT_LT(result.at(0, 0, BR).error, 1e-5 * result.at(0, 1, BR).value);
     EXPECT_THAT(result.warnings, testing::IsEmpty());
 }
@@ -133,6 +134,20 @@ TEST(Spectrum, LineShapesAreIntegratedAsGslDoes) {
         gsl_integration_workspace_free(workspace);
         EXPECT_NEAR(1e6 * sum / integral, 1, 3e-7) << channel;
     }
+}
+
+TEST(Caveats, NameRangesThatAreCutOrEmptyAndSlowDaughters) {
+    using testing::ElementsAre;
+    using testing::HasSubstr;
+    const auto warnings = [](const std::string& decay, const std::string& more) {
+        return Calculation("bc-d-pipi", {"B_c+ -> D_s+ " + decay}, more).predict().warnings;
+    };
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[bins]\nomega = { edges = [0, 0.1, 1, 9] }"), testing::IsEmpty());
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[bins]\nomega = { edges = [280, 2500] }"), ElementsAre(HasSubstr("every bin is outside")));
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\npeak = [620, 920]"), ElementsAre(HasSubstr("from 620 to 920")));
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\nhigh = [0.9, 2]\n[parameters]\nomega_max = 1"), ElementsAre(HasSubstr("omega_max = 1 GeV")));
+    EXPECT_THAT(warnings("(rho(1700)0 -> pi+ pi-)", "[parameters]\nomega_max = 2"), ElementsAre(HasSubstr("omega_max = 2 GeV")));
+    EXPECT_THAT(warnings("(phi -> K+ K-)", ""), ElementsAre(HasSubstr("daughter_velocity")));
 }
 
 TEST(Inputs, ThatAreUnphysicalTogetherAreRefused) {

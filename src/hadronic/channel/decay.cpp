@@ -1,6 +1,7 @@
 #include "hadronic/channel/decay.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -108,7 +109,11 @@ private:
         for (const Particle& particle : particles_) {
             if (particle.name == name || std::ranges::count(particle.aliases, name) > 0) return particle;
         }
-        refuse(fmt::format("has the unknown particle '{}'{}", name, suggestion(name, names_of(particles_))));
+        std::vector<std::string> usable;
+        for (const Particle& particle : particles_) {
+            if (particle.mass.is_given()) usable.push_back(particle.name);
+        }
+        refuse(fmt::format("has the unknown particle '{}'{} (all: {}; a [particles.NAME] table adds one)", name, suggestion(name, usable), fmt::join(usable, " ")));
     }
 
     [[nodiscard]] std::vector<Side> look_up(const DecayLine& line) const {
@@ -225,6 +230,9 @@ void Decay::check(double m_Bc, Values values) const {
         if (mass_of(resonance) <= lightest) {
             refuse(fmt::format("is below threshold: {} weighs {:.4g} GeV and its daughters {:.4g} GeV", resonance.name,
                                mass_of(resonance), lightest));
+        }
+        if (mass_of(resonance) > m_Bc || resonance.width(values) > m_Bc) {
+            refuse(fmt::format("needs a mass and width of {} below the B_c's mass; they are in GeV", resonance.name));
         }
         if (resonance.components.front().decay_constant(values) == 0) {
             refuse(fmt::format("needs a decay constant of {} that is not 0", resonance.name));

@@ -11,11 +11,11 @@ InheritedErrors::InheritedErrors(const Request& request, const Predictions& prob
         for (const Extent extent : {Extent::whole, Extent::bin, Extent::window}) {
             for (std::size_t range = 0; range < request.count(extent); ++range) {
                 const std::size_t observable = 2 * static_cast<std::size_t>(extent);
-                Entry entry{observable, range, probes.at(0, channel, observable, range).value};
+                Entry entry{observable, range, probes.at(0, channel, observable, range)};
                 // fmax passes over what is not defined at a probe.
                 for (std::size_t probe = 0; probe < probes.points(); ++probe) {
                     const Estimate& rate = probes.at(probe, channel, observable, range);
-                    entry.relative_error = std::fmax(entry.relative_error, rate.error / rate.value);
+                    if (rate.value > 0) entry.relative_error = std::max(entry.relative_error, rate.error / rate.value);
                     entry.asymmetry_error =
                         std::fmax(entry.asymmetry_error, probes.at(probe, channel, observable + 1, range).error);
                 }
@@ -36,6 +36,7 @@ std::pair<double, double> InheritedErrors::difference(std::size_t channel, const
         const auto asymmetry = [&](const Predictions& from) {
             return from.at(probe, channel, entry.observable + 1, entry.range).value;
         };
+        if (rate(probes_) == 0) continue;
         of_rate = std::fmax(of_rate, std::abs(rate(other) / rate(probes_) - 1));
         of_asymmetry = std::fmax(of_asymmetry, std::abs(asymmetry(other) - asymmetry(probes_)));
     }
@@ -63,8 +64,13 @@ void InheritedErrors::apply(std::size_t channel, Row row) const {
     for (const Entry& entry : channels_[channel]) {
         Estimate& rate = row(entry.observable, entry.range);
         if (!std::isnan(rate.error)) continue;
+        if (entry.central.value == 0 && entry.central.error > 0 && rate.value <= entry.central.error) {
+            rate = entry.central;
+            row(entry.observable + 1, entry.range).error = entry.asymmetry_error;
+            continue;
+        }
         // The amplitude's error does not shrink with it where diagrams cancel more than at the centre.
-        const double growth = rate.value > 0 ? std::sqrt(std::max(1.0, entry.central_rate / rate.value)) : 1;
+        const double growth = rate.value > 0 ? std::sqrt(std::max(1.0, entry.central.value / rate.value)) : 1;
         rate.error = growth * entry.relative_error * rate.value;
         if (rate.value > 0) row(entry.observable + 1, entry.range).error = growth * entry.asymmetry_error;
     }

@@ -23,7 +23,8 @@ private:
     struct Entry {
         std::size_t observable;
         std::size_t range;
-        double central_rate = 0;
+        /// Zero with an error if the amplitude vanishes.
+        Estimate central;
         double relative_error = 0;
         double asymmetry_error = 0;
     };

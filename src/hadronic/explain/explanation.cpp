@@ -35,7 +35,7 @@ std::string complex_text(std::complex<double> z, int decimals) {
                        decimals);
 }
 
-Cells row_of(const std::string& name, const DiagramValue& row, std::complex<double> amplitude) {
+Cells row_of(const std::string& name, const DiagramValue& row, const ComplexEstimate& amplitude) {
     Cells cells{name};
     double error = 0;
     for (const ComplexEstimate& part : row.by_ckm) {
@@ -43,8 +43,10 @@ Cells row_of(const std::string& name, const DiagramValue& row, std::complex<doub
         error = std::max(error, part.error);
     }
     cells.push_back(fmt::format("{:.5f}", std::ceil(error * 1e5) / 1e5));
-    cells.push_back(fmt::format("{:.3f}", std::abs(row.total.value / amplitude)));
-    cells.push_back(fmt::format("{:.1f}", std::arg(row.total.value / amplitude) * 180 / std::numbers::pi));
+    const std::complex share = row.total.value / amplitude.value;
+    const bool vanishes = std::abs(amplitude.value) <= amplitude.error;
+    cells.push_back(vanishes ? "" : fmt::format("{:.3f}", std::abs(share)));
+    cells.push_back(vanishes ? "" : fmt::format("{:.1f}", std::round(std::arg(share) * 1800 / std::numbers::pi) / 10 + 0.0));
     return cells;
 }
 
@@ -55,16 +57,16 @@ std::vector<Cells> diagram_table(const Decay& decay, const std::vector<DiagramVa
             sum.by_ckm[k] = {sum.by_ckm[k].value + row.by_ckm[k].value,
                              std::hypot(sum.by_ckm[k].error, row.by_ckm[k].error)};
         }
-        sum.total.value += row.total.value;
+        sum.total = {sum.total.value + row.total.value, sum.total.error + row.total.error};
     }
     std::vector<Cells> table{{"diagram"}};
     for (const CkmFactor& factor : decay.ckm_factors) table[0].push_back(ckm_name(factor, notation));
     table[0].insert(table[0].end(), {"numerical", "share", "phase"});
     for (const DiagramValue& row : diagrams) {
         const auto* topology = std::array{"Fe", "Me", "Fa", "Ma"}[static_cast<std::size_t>(topology_of(row.diagram))];
-        table.push_back(row_of(fmt::format("{} ({})", letter_of(row.diagram), topology), row, sum.total.value));
+        table.push_back(row_of(fmt::format("{} ({})", letter_of(row.diagram), topology), row, sum.total));
     }
-    table.push_back(row_of("sum", sum, sum.total.value));
+    table.push_back(row_of("sum", sum, sum.total));
     return table;
 }
 

@@ -109,10 +109,14 @@ Rate rate_of(const RateForm& form, double rate_factor, const ConjugatePair& ampl
         rate.asymmetry_error.knobs[knob] =
             2 * modulus((1 - rate.asymmetry) * shifts[1] - (1 + rate.asymmetry) * shifts[0]) / sum;
     }
-    rate.incoherent = rate_factor * bound_of(form, errors->incoherent);
-    rate.value_error.rounding = 2 * rounding_error * std::sqrt(rate.value * rate.incoherent);
+    // What the rate would be if no diagrams cancelled.
+    const double incoherent = rate_factor * bound_of(form, errors->incoherent);
+    rate.value_error.rounding = 2 * rounding_error * std::sqrt(rate.value * incoherent);
     // Without a second weak phase both rates have the same bits, rounding included.
     if (rate.asymmetry != 0) rate.asymmetry_error.rounding = rate.value_error.rounding / rate.value / 2;
+    // An amplitude that a symmetry forbids leaves only noise, which no study should take for a result.
+    const double error = rate.value_error.total();
+    if (rate.value <= error && error <= 1e-8 * incoherent) rate.value = 0;
     return rate;
 }
 

@@ -39,8 +39,7 @@ struct ErrorParts {
 struct Rate {
     double value = 0;
     double asymmetry = std::numeric_limits<double>::quiet_NaN();
-    /// What the rate would be if no diagrams cancelled. This and the errors need AmplitudeErrors.
-    double incoherent = 0;
+    /// These need AmplitudeErrors.
     ErrorParts value_error;
     ErrorParts asymmetry_error;
 };

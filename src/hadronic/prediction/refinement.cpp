@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "hadronic/diagrams/node_counts.hpp"
+#include "hadronic/prediction/caveats.hpp"
 #include "numerics/powers.hpp"
 
 namespace pqscan::hadronic {
@@ -19,9 +20,7 @@ public:
     explicit Demand(const PerKnob<bool>& can_turn) : can_turn_(can_turn) {}
 
     void consider(const Rate& rate, double precision) {
-        // An amplitude that a symmetry forbids has no relative precision. It is done once it is seen to vanish.
-        constexpr double vanishing = 1e-8;
-        if (rate.value + rate.value_error.total() <= vanishing * rate.incoherent) return;
+        if (rate.value == 0) return;
         consider(rate.value_error, precision * rate.value);
         consider(rate.asymmetry_error, precision);
     }
@@ -135,7 +134,7 @@ private:
                                 const Row row = predictions.row(point, family_.members()[member]);
                                 row(observable, range) = {rate.value, rate.value_error.total()};
                                 row(observable + 1, range) =
-                                    rate.value > 0 ? Estimate{rate.asymmetry, rate.asymmetry_error.total()}
+                                    !std::isnan(rate.asymmetry) ? Estimate{rate.asymmetry, rate.asymmetry_error.total()}
                                                    : Estimate{};
                                 consider(rate);
                             });
@@ -185,6 +184,9 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
                                 request.precision, run.channel_names(), demand.worst * request.precision));
             }
         }
+    }
+    if (!points.empty()) {
+        for (std::string& caveat : caveats(physics, request, points.front())) refined.predictions.warnings.push_back(std::move(caveat));
     }
     for (const FamilyRun& run : runs) refined.rules.push_back(run.rule);
     return refined;
