@@ -191,6 +191,17 @@ def test_each_study_gets_its_figures(result, job, figures):
         assert ax.has_data()
 
 
+@pytest.mark.filterwarnings("error:All-NaN")
+@pytest.mark.parametrize(
+    ("tables", "draw"), [(BUDGET, "tornado"), ('[sensitivity]\nparameters = ["a"]\ncount = 8\n', "sobol")]
+)
+def test_what_failed_is_marked_and_not_drawn_as_zero(pqscan, tables, draw, ax):
+    broken = package.open(tables_model.run(pqscan, "broken", tables, channels='"broken"', status=1))
+    assert "failed" in [text.get_text() for text in getattr(plot, draw)(broken, "BR", ax=ax).texts]
+    if draw == "tornado":
+        assert rows(plot.values(broken, "BR")) == ["broken, error missing"]
+
+
 def test_pages_hold_every_panel_once():
     for count in range(1, 100):
         pages = list(plot._sheet.Sheet("name", "", range(count)).pages())

@@ -107,7 +107,7 @@ def test_the_tutorial(pqscan, monkeypatch):
     assert (pqscan.folder / "figure.pdf").exists()
     assert "tabular" in (pqscan.folder / "rates.tex").read_text()
     assert variables["centre"].idxmax().item() == pytest.approx(0.892, abs=0.01)
-    assert variables["harder"].parameter_value.sel(parameter="omega_B", variation="central") == 0.8
+    assert variables["softer"].parameter_value.sel(parameter="omega_B", variation="central") == 0.6
     assert len(variables["left"].get_legend().texts) == 2
 
 

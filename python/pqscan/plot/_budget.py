@@ -31,7 +31,7 @@ def values(result: xr.Dataset, name: str | Sequence[str], *, ax: Axes | None = N
             ax.set_xscale("log")
         elif ax.get_xlim()[0] < 0 < ax.get_xlim()[1]:
             ax.axvline(0, color=_style.GREY, linewidth=0.5)
-        _style.label_rows(ax, [label for label, _ in rows] or [""])
+        _style.label_rows(ax, [label + ", error missing" * bool(each.upper.isnull()) for label, each in rows] or [""])
         _style.label_axis(ax.xaxis, symbol, units)
     return ax
 
@@ -50,7 +50,7 @@ def tornado(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: A
         bars: dict[tuple[str, str], list[tuple[float, float, float, float]]] = {}
         for row, place in enumerate(order):
             if np.isnan(plus[place]):
-                ax.text(0.5, row, "failed", transform=ax.get_yaxis_transform(), ha="center", va="center")
+                _mark_failed(ax, row)
             elif result["source_kind"].values[place] == "together":
                 up, down = shifts[result["variation_source"].values == sources[place]]
                 # Shifts to the same side would hide each other.
@@ -63,7 +63,10 @@ def tornado(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: A
         for (label, colour), group in bars.items():
             ax.barh(*zip(*group), color=colour, label=label)
         errors = _style.error_bars([value], [lower.item()], [upper.item()])
-        ax.errorbar([value], [len(order)], xerr=errors, fmt="o", color="black", capsize=2)
+        if np.isfinite(upper.item()):
+            ax.errorbar([value], [len(order)], xerr=errors, fmt="o", color="black", capsize=2)
+        else:
+            _mark_failed(ax, len(order))
         if np.isfinite(value):
             ax.axvline(value, color="black", linewidth=0.6)
             reach = 1.1 * np.nanmax([0, *plus, *minus, *errors.ravel()])
@@ -79,6 +82,10 @@ def tornado(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: A
     return ax
 
 
+def _mark_failed(ax: Axes, row: int) -> None:
+    ax.text(0.52, row, "failed", transform=ax.get_yaxis_transform(), va="center", fontsize="small")
+
+
 def sobol(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: Any) -> Axes:
     """The first-order and total Sobol indices of one value, with their sampling errors, the largest first."""
     require(result, "sensitivity")
@@ -89,7 +96,10 @@ def sobol(result: xr.Dataset, name: str, *, ax: Axes | None = None, **where: Any
         for ending, label, colour, step in kinds:
             index, error = (select(result[f"{name}_{ending}{tail}"], where).values[order] for tail in ("", "_error"))
             rows = np.arange(len(order)) + step
-            ax.barh(rows, index, 0.38, xerr=error, color=colour, label=label, error_kw={"linewidth": 0.6})
+            look = {"color": colour, "label": label, "error_kw": {"linewidth": 0.6}}
+            ax.barh(rows, np.nan_to_num(index), 0.38, xerr=np.nan_to_num(error), **look)
+        for row in np.flatnonzero(np.isnan(index)):
+            _mark_failed(ax, row)
         ax.set_xlim(0, max(1, ax.dataLim.x1))
         _style.label_rows(ax, [_labels.inputs(result, "group", group) for group in result["group"].values[order]])
         _style.label_axis(ax.xaxis, f"Sobol index of {_labels.symbol(result[name])}")

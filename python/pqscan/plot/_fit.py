@@ -24,13 +24,15 @@ def pulls(result: xr.Dataset, *, ax: Axes | None = None, **where: Any) -> Axes:
         ax.axvline(0, color="black", linewidth=0.6)
         pull = fit["pull"].values
         rows = np.arange(len(pull))
-        ax.hlines(rows, 0, pull, color=_style.BLUE, linewidth=2)
+        if np.isnan(pull).all():
+            _style.say(ax, "no fit")
+        ax.hlines(rows, 0, np.nan_to_num(pull), color=_style.BLUE, linewidth=2)
         ax.plot(pull, rows, "o", color=_style.BLUE)
         reach = np.nanmax([3, *(1.1 * np.abs(pull))])
         ax.set_xlim(-reach, reach)
         _style.label_rows(ax, [_datum(result, place) for place in fit["datum"].values])
         _style.label_axis(ax.xaxis, "(datum − fit) / error")
-        title = f"$\\chi^2$/dof = {fit['chi2'].item():.3g}/{fit['dof'].item():.0f}"
+        title = f"$\\chi^2$/dof = {fit['chi2'].item():.4g}/{fit['dof'].item():.0f}"
         if np.isfinite(chance := fit["p_value"].item()):
             title += f",  $p$ = {_labels.number(float(f'{chance:.2g}'))}"
         ax.set_title(title + ("" if fit["fit_converged"].item() else ",  not converged"))

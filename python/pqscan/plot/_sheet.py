@@ -50,6 +50,9 @@ class Sheet:
         axes = [figure.add_subplot(rows, columns, place + 1) for place in range(count)]
         for panel, ax in zip(self.panels, axes):
             panel(ax=ax)
+            # Small panels do without them, and they take a third of the time.
+            if columns > 2 and ax.get_xscale() == ax.get_yscale() == "linear":
+                ax.minorticks_off()
         if count > 1 or _legend_is_large(axes[0]):
             _share_legend(figure, axes)
         for ax in axes:

@@ -98,7 +98,8 @@ def legend_in_headroom(ax: Axes) -> None:
 
 
 def error_bars(centre: Any, lower: Any, upper: Any) -> Any:
-    return np.array([np.asarray(centre) - lower, np.asarray(upper) - centre]).clip(min=0)
+    """A missing error gets no bar."""
+    return np.nan_to_num([np.asarray(centre) - lower, np.asarray(upper) - centre]).clip(min=0)
 
 
 def spans_decades(sizes: Any, ratio: float = 30) -> bool:
