@@ -128,7 +128,7 @@ def test_pulls_and_ellipses(result, ax):
     fit = result("fit")
     np.testing.assert_array_equal(plot.pulls(fit).lines[-1].get_xdata(), fit.pull)
     plot.ellipse(fit, "a", "b", ax=ax)
-    weight = np.linalg.inv(fit.fit_covariance.sel(fit_parameter=["a", "b"], fit_parameter_2=["a", "b"]))
+    weight = np.linalg.inv(fit.fit_covariance.sel(fit_parameter=["a", "b"], fit_parameter_2=["a", "b"]).values)
     for patch, share in zip(ax.patches, (0.9545, 0.6827), strict=True):
         offsets = patch.get_xy() - fit.fit_value.sel(fit_parameter=["a", "b"]).values
         np.testing.assert_allclose(np.sum(offsets @ weight * offsets, axis=1), -2 * np.log(1 - share), rtol=1e-3)
