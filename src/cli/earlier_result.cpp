@@ -6,14 +6,15 @@
 #include <sstream>
 
 #include "builtin/version.hpp"
-#include "farm/hash.hpp"
+#include "farm/build_id.hpp"
 #include "farm/status.hpp"
 #include "numerics/simd_target.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::cli {
 namespace {
 
-std::string fingerprint_of(const study::Job& job) { return farm::hash_of(job.model->fingerprint()).text(); }
+std::string fingerprint_of(const study::Job& job) { return hash_of(job.model->fingerprint()).text(); }
 
 std::vector<std::string> filled_lines(const std::string& text) {
     std::vector<std::string> lines;

@@ -2,13 +2,13 @@
 
 #include <fmt/format.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include <cstring>
 #include <fstream>
-#include <memory>
 #include <set>
 #include <sstream>
+
+#include "support/hash.hpp"
 
 namespace pqscan::command {
 namespace {
@@ -107,13 +107,7 @@ void Files::check_unchanged() const {
 void Files::hash(const fs::path& path, const Setting& name) {
     std::ifstream file = open_for(name, path);
     hashed_.push_back({path, last_write_time(path)});
-    const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> state(XXH3_createState(), XXH3_freeState);
-    XXH3_128bits_reset(state.get());
-    for (std::vector<char> block(1 << 16); file.read(block.data(), std::ssize(block)).gcount() > 0;) {
-        XXH3_128bits_update(state.get(), block.data(), file.gcount());
-    }
-    const XXH128_hash_t digest = XXH3_128bits_digest(state.get());
-    fingerprint_ += fmt::format("{:016x}{:016x};", digest.high64, digest.low64);
+    fingerprint_ += hash_of(file).text() + ';';
 }
 
 }  // namespace pqscan::command

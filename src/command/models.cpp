@@ -1,7 +1,6 @@
 #include "command/models.hpp"
 
 #include <fmt/format.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <mutex>
@@ -10,6 +9,7 @@
 #include "command/process.hpp"
 #include "command/spec.hpp"
 #include "model/content.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::command {
 namespace {
@@ -35,7 +35,7 @@ struct Slot {
 double seed_of(std::uint32_t job_seed, const std::string& channel, const Range& range) {
     constexpr std::uint64_t largest = 2147483646;
     const std::string text = fmt::format("{} {} {}", channel, range.from, range.to);
-    return static_cast<double>(1 + XXH3_64bits_withSeed(text.data(), text.size(), job_seed) % largest);
+    return static_cast<double>(1 + seeded_hash(text, job_seed) % largest);
 }
 
 class CommandModel final : public Model {

@@ -5,8 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "farm/hash.hpp"
 #include "support/descriptor.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::farm {
 

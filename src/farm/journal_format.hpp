@@ -4,7 +4,7 @@
 #include <iosfwd>
 #include <string>
 
-#include "farm/hash.hpp"
+#include "support/hash.hpp"
 
 /// A journal is a JournalHeader, and then records: a RecordHeader and `size` bytes, a multiple of 8.
 /// Integers and doubles are little-endian. A later record replaces an earlier one with the same key.

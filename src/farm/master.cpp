@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "farm/build_id.hpp"
 #include "farm/round.hpp"
 #include "numerics/simd_target.hpp"
 

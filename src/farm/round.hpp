@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
-#include "farm/hash.hpp"
 #include "pqscan/model.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::farm {
 

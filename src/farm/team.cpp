@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "farm/hash.hpp"
+#include "farm/build_id.hpp"
 #include "farm/protocol.hpp"
 #include "numerics/simd_target.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::farm {
 namespace {

@@ -1,10 +1,11 @@
 #include "farm/worker.hpp"
 
-#include "farm/hash.hpp"
+#include "farm/build_id.hpp"
 #include "farm/protocol.hpp"
 #include "farm/status.hpp"
 #include "farm/threads.hpp"
 #include "numerics/simd_target.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::farm {
 namespace {

@@ -5,6 +5,7 @@
 #include "hadronic/draws/preparation.hpp"
 #include "hadronic/prediction/refinement.hpp"
 #include "model/content.hpp"
+#include "support/hash.hpp"
 
 namespace pqscan::hadronic {
 namespace {
@@ -34,7 +35,7 @@ Predictions HadronicModel::predict(const Request& request, std::span<const Point
 }
 
 Predictor HadronicModel::prepare(const Request& request, const Region& region, Farm& farm) const {
-    return prepare_draws(physics_, std::hash<std::string>()(config_fingerprint_), request, region, farm);
+    return prepare_draws(physics_, hash_of(config_fingerprint_).low, request, region, farm);
 }
 
 std::vector<double> HadronicModel::compute(std::span<const double> content, const std::stop_token& stop) const {

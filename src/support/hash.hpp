@@ -1,11 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <iosfwd>
 #include <span>
 #include <string>
 #include <string_view>
 
-namespace pqscan::farm {
+namespace pqscan {
 
 /// 128 bits of XXH3.
 struct Hash {
@@ -25,7 +26,10 @@ Hash hash_of(std::span<const std::byte> bytes);
 inline Hash hash_of(std::span<const double> numbers) { return hash_of(std::as_bytes(numbers)); }
 inline Hash hash_of(std::string_view text) { return hash_of(std::as_bytes(std::span(text))); }
 
-/// Tells this program from every other build of it: the linker's hash of its code and data.
-std::string build_id();
+/// Of all that is left in the stream.
+Hash hash_of(std::istream& stream);
 
-}  // namespace pqscan::farm
+/// 64 bits, which each seed makes differently.
+std::uint64_t seeded_hash(std::string_view text, std::uint64_t seed);
+
+}  // namespace pqscan

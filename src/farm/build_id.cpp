@@ -1,11 +1,11 @@
-#include "farm/hash.hpp"
+#include "farm/build_id.hpp"
 
-#include <fmt/format.h>
 #include <link.h>
-#include <xxhash.h>
 
 #include <algorithm>
 #include <stdexcept>
+
+#include "support/hash.hpp"
 
 namespace pqscan::farm {
 namespace {
@@ -43,13 +43,6 @@ int add_build_note(dl_phdr_info* object, std::size_t /*size*/, void* text) {
 }
 
 }  // namespace
-
-std::string Hash::text() const { return fmt::format("{:016x}{:016x}", high, low); }
-
-Hash hash_of(std::span<const std::byte> bytes) {
-    const XXH128_hash_t hash = XXH3_128bits(bytes.data(), bytes.size());
-    return {hash.low64, hash.high64};
-}
 
 std::string build_id() {
     std::string notes;
