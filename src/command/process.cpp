@@ -14,6 +14,8 @@
 #include <optional>
 #include <thread>
 
+#include "support/temporary_folder.hpp"
+
 namespace pqscan::command {
 namespace {
 
@@ -22,14 +24,6 @@ using Seconds = std::chrono::duration<double>;
 [[noreturn]] void fail_to(const char* action) {
     throw std::system_error(errno, std::generic_category(), fmt::format("was not started: cannot {}", action));
 }
-
-struct ItemFolder {
-    std::filesystem::path path;
-    ~ItemFolder() {
-        std::error_code ignored;
-        remove_all(path, ignored);
-    }
-};
 
 /// A file without a name, which the program may rewind as it could not a pipe.
 Descriptor as_input_file(const std::string& text, const std::filesystem::path& folder) {
@@ -167,12 +161,12 @@ siginfo_t await_ending(const Child& child, std::array<Pipe, 2>& pipes, double ti
 }  // namespace
 
 void run_program(const Invocation& invocation, const Reaper& reaper, const std::stop_token& stop) {
-    const ItemFolder folder{make_unique_folder(reaper.scratch() / "item-")};
-    const Descriptor input = as_input_file(invocation.input, folder.path);
+    const TemporaryFolder folder("item-", reaper.scratch());
+    const Descriptor input = as_input_file(invocation.input, folder.path());
     std::array pipes{Pipe(invocation.on_output), Pipe(invocation.on_error_output)};
 
     Launch launch{.environment = child_environment(),
-                  .folder = folder.path.c_str(),
+                  .folder = folder.path().c_str(),
                   .streams = {input.number(), pipes[0].theirs.number(), pipes[1].theirs.number()}};
     for (const std::string& argument : invocation.arguments) launch.arguments.push_back(argument.c_str());
     launch.arguments.push_back(nullptr);

@@ -33,7 +33,7 @@ namespace {
 
 }  // namespace
 
-Reaper::Reaper() : scratch_(make_unique_folder(absolute(std::filesystem::temp_directory_path()) / "pqscan-")) {
+Reaper::Reaper() {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         throw std::system_error(errno, std::generic_category(), "cannot make a socket pair");
@@ -44,7 +44,7 @@ Reaper::Reaper() : scratch_(make_unique_folder(absolute(std::filesystem::temp_di
     if (process_ < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
     if (process_ == 0) {
         line_.close();
-        reap(far_end.number(), scratch_);
+        reap(far_end.number(), scratch());
     }
 }
 
@@ -61,15 +61,6 @@ void close_descriptors_from(int first) {
     // close_range() needs a newer kernel than many clusters have, and libraries open their files early.
     constexpr int beyond_the_early_ones = 256;
     for (int number = first; number < beyond_the_early_ones; ++number) close(number);
-}
-
-std::filesystem::path make_unique_folder(const std::filesystem::path& beginning) {
-    std::string name = beginning.string() + "XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::system_error(errno, std::generic_category(),
-                                "cannot make a folder in " + beginning.parent_path().string());
-    }
-    return name;
 }
 
 }  // namespace pqscan::command

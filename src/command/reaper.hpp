@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "support/descriptor.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace pqscan::command {
 
@@ -18,22 +19,19 @@ public:
     Reaper& operator=(const Reaper&) = delete;
     ~Reaper();
 
-    [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_; }
+    [[nodiscard]] const std::filesystem::path& scratch() const { return scratch_.path(); }
 
     /// Both are safe between vfork and exec.
     void watch(pid_t group) const;
     void forget(pid_t group) const;
 
 private:
-    std::filesystem::path scratch_;
+    TemporaryFolder scratch_;
     Descriptor line_;
     pid_t process_ = 0;
 };
 
 /// Closes the descriptors from `first` on, also those that libraries opened without close-on-exec.
 void close_descriptors_from(int first);
-
-/// A new folder of a unique name that begins with this path.
-std::filesystem::path make_unique_folder(const std::filesystem::path& beginning);
 
 }  // namespace pqscan::command

@@ -8,6 +8,7 @@
 #include "farm/master.hpp"
 #include "farm/monitor.hpp"
 #include "farm/threads.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace pqscan::farm {
 namespace {
@@ -19,9 +20,6 @@ using testing::Optional;
 
 class InFolder : public testing::Test {
 protected:
-    InFolder() { create_directory(folder); }
-    ~InFolder() override { remove_all(folder); }
-
     [[nodiscard]] std::string bytes() const {
         std::ifstream file(path, std::ios::binary);
         return {std::istreambuf_iterator<char>(file), {}};
@@ -42,7 +40,8 @@ protected:
         return ends;
     }
 
-    fs::path folder = fs::temp_directory_path() / ("pqscan-farm-test-" + std::to_string(getpid()));
+    TemporaryFolder scratch;
+    fs::path folder = scratch.path();
     fs::path output = folder / "result.h5";
     fs::path path = journal_path(output);
 };

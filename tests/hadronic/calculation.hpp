@@ -1,7 +1,6 @@
 #pragma once
 
 #include <gmock/gmock.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -11,6 +10,7 @@
 #include "hadronic/models.hpp"
 #include "input/read_job.hpp"
 #include "model/serial_farm.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace pqscan::hadronic {
 
@@ -22,13 +22,12 @@ class Calculation {
 public:
     /// `more` is further TOML for the job.
     Calculation(const std::string& config, const std::vector<std::string>& decays, const std::string& more = "") {
-        const auto path =
-            std::filesystem::temp_directory_path() / ("pqscan-hadronic-" + std::to_string(getpid()) + ".toml");
+        const TemporaryFolder folder;
+        const auto path = folder.path() / "job.toml";
         std::ofstream file(path);
         file << "config = '" << config << "'\n[decays]\n";
         for (std::size_t i = 0; i < decays.size(); ++i) file << "decay" << i << " = \"" << decays[i] << "\"\n";
         file << more << std::flush;
-        const std::shared_ptr<void> remove(nullptr, [&](void*) { std::filesystem::remove(path); });
         job = input::read_job(path, {}, models());
         job.model->check(job.request, job.centre);
     }

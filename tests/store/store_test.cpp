@@ -11,8 +11,8 @@
 #include "pqscan/error.hpp"
 #include "store/layout.hpp"
 #include "store/result.hpp"
-#include "store/scratch_folder.hpp"
 #include "store/writer.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace pqscan::store {
 namespace {
@@ -30,7 +30,7 @@ class Store : public ::testing::Test {
 protected:
     [[nodiscard]] Texts files() const {
         Texts names;
-        for (const auto& entry : std::filesystem::directory_iterator{folder.path})
+        for (const auto& entry : std::filesystem::directory_iterator{folder.path()})
             names.push_back(entry.path().filename());
         return names;
     }
@@ -74,8 +74,8 @@ protected:
         std::exit(1);
     }
 
-    testing::ScratchFolder folder;
-    std::filesystem::path path = folder.path / "result.h5";
+    TemporaryFolder folder;
+    std::filesystem::path path = folder.path() / "result.h5";
 };
 
 TEST_F(Store, ReadsBackAxesArraysAndAttributes) {
@@ -193,15 +193,16 @@ TEST_F(Store, NeverCommitsAnotherWritersHalfFile) {
 
 TEST_F(Store, WritesThroughALink) {
     write_titled("old");
-    std::filesystem::rename(path, folder.path / "elsewhere.h5");
+    std::filesystem::rename(path, folder.path() / "elsewhere.h5");
     std::filesystem::create_symlink("elsewhere.h5", path);
     write_titled("new");
-    EXPECT_EQ(Result{folder.path / "elsewhere.h5"}.text("title"), "new");
+    EXPECT_EQ(Result{folder.path() / "elsewhere.h5"}.text("title"), "new");
 }
 
 TEST_F(Store, RefusesAnUnwritableOutput) {
-    EXPECT_THAT([&] { Writer{folder.path / "absent" / "x.h5"}; }, ThrowsMessage<InputError>(HasSubstr("No such file")));
-    EXPECT_THAT([&] { Writer{folder.path}; }, ThrowsMessage<InputError>(HasSubstr("name a file")));
+    EXPECT_THAT([&] { Writer{folder.path() / "absent" / "x.h5"}; },
+                ThrowsMessage<InputError>(HasSubstr("No such file")));
+    EXPECT_THAT([&] { Writer{folder.path()}; }, ThrowsMessage<InputError>(HasSubstr("name a file")));
 }
 
 TEST_F(Store, AFullDiskIsOneClearErrorAndLosesNothing) {
