@@ -10,6 +10,7 @@
 
 #include "builtin/files.hpp"
 #include "support/duration.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::cli {
 namespace {
@@ -19,12 +20,6 @@ bool needs_quotes(const std::string& word) {
         return std::isalnum(letter) != 0 || std::string_view("_-+=.,:/@%").find(letter) != std::string_view::npos;
     };
     return word.empty() || !std::ranges::all_of(word, harmless);
-}
-
-std::string with_each_replaced(const std::string& text, char letter, std::string_view by) {
-    std::string result;
-    for (const char& one : text) result += one == letter ? by : std::string_view(&one, 1);
-    return result;
 }
 
 /// sbatch reads its lines without a shell: it knows quotes and backslashes, and expands nothing.
@@ -37,8 +32,7 @@ std::string directive_word(const std::string& word) {
 
 /// Slurm expands % in a file's name, unless the name has a backslash.
 std::string without_patterns(const std::string& name) {
-    return name.find('\\') == std::string::npos ? with_each_replaced(name, '%', "%%")
-                                                : with_each_replaced(name, '\\', "\\\\");
+    return name.find('\\') == std::string::npos ? replaced(name, "%", "%%") : replaced(name, "\\", "\\\\");
 }
 
 long minutes_in(const std::string& time) {
@@ -126,7 +120,7 @@ std::string shell_words(const std::vector<std::string>& words) {
     std::string text;
     for (const std::string& word : words) {
         if (!text.empty()) text += ' ';
-        text += needs_quotes(word) ? "'" + with_each_replaced(word, '\'', R"('\'')") + "'" : word;
+        text += needs_quotes(word) ? "'" + replaced(word, "'", R"('\'')") + "'" : word;
     }
     return text;
 }

@@ -3,33 +3,24 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include "builtin/version.hpp"
 #include "farm/build_id.hpp"
 #include "farm/status.hpp"
 #include "numerics/simd_target.hpp"
 #include "support/hash.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::cli {
 namespace {
 
 std::string fingerprint_of(const study::Job& job) { return hash_of(job.model->fingerprint()).text(); }
 
-std::vector<std::string> filled_lines(const std::string& text) {
-    std::vector<std::string> lines;
-    std::istringstream stream(text);
-    for (std::string line; std::getline(stream, line);) {
-        if (!line.empty()) lines.push_back(line);
-    }
-    return lines;
-}
-
 bool is_heading(const std::string& line) { return line.starts_with('['); }
 
 /// Without the keys that change no number. A job may move, since the fingerprint covers the contents of its files.
 std::vector<std::string> lines_that_matter(const std::string& job_text) {
-    std::vector<std::string> lines = filled_lines(job_text);
+    std::vector<std::string> lines = split(job_text, "\n");
     const auto tables = std::ranges::find_if(lines, is_heading);
     const auto changes_nothing = [](const std::string& line) {
         return line.starts_with("folder = ") || line.starts_with("timeout = ") || line.starts_with("typical_time = ");
@@ -96,7 +87,7 @@ bool is_finished(const study::Job& job, const RunOptions& options) {
 }
 
 std::vector<std::string> messages_of_finished(const store::Result& result) {
-    std::vector<std::string> messages = filled_lines(result.text("notes") + '\n' + result.text("warnings"));
+    std::vector<std::string> messages = split(result.text("notes") + '\n' + result.text("warnings"), "\n");
     if (result.text("build_id") != farm::build_id()) {
         messages.push_back(
             fmt::format("{} was made by another build of pqscan ({}, commit {}); --force computes it again",

@@ -7,6 +7,7 @@
 
 #include "support/duration.hpp"
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::command {
 namespace {
@@ -35,8 +36,8 @@ struct Named {
     }
 
     void require_identifier() const {
-        const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-        if (!std::ranges::all_of(name, in_name) || std::isalpha(static_cast<unsigned char>(name.front())) == 0) {
+        if (!std::ranges::all_of(name, is_name_character) ||
+            std::isalpha(static_cast<unsigned char>(name.front())) == 0) {
             entry.refuse(
                 fmt::format("'{}' cannot name a dataset; use letters, digits and _, and begin with a letter", name));
         }

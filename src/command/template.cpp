@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::command {
 namespace {
@@ -13,8 +14,7 @@ namespace {
 /// The name if the text begins with {name}, or else nothing.
 std::string_view name_in_braces(std::string_view text) {
     if (text.size() < 3 || text[0] != '{' || std::isdigit(static_cast<unsigned char>(text[1])) != 0) return {};
-    const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
-    const std::size_t end = std::find_if_not(text.begin() + 1, text.end(), in_name) - text.begin();
+    const std::size_t end = std::find_if_not(text.begin() + 1, text.end(), is_name_character) - text.begin();
     return text.substr(end).starts_with('}') ? text.substr(1, end - 1) : std::string_view{};
 }
 

@@ -58,7 +58,7 @@ Note failures_note(const Contents& contents) {
     for (const auto& failure : failures.first) {
         const auto words = split(Text{failure.reason}.plain, " ");
         const bool repeated = &failure != failures.first.data() && failure.reason == (&failure - 1)->reason;
-        const std::string reason = repeated ? "the same" : join({words.begin(), words.end()}, " ").plain;
+        const std::string reason = repeated ? "the same" : joined(words, " ");
         const std::string point = contents.scan_parameters.empty() ? "" : fmt::format(", point {}", failure.point);
         note.items.emplace_back(fmt::format("{} ({}{}): {}", failure.channel, failure.variation, point, reason));
     }

@@ -10,6 +10,7 @@
 #include "study/scan.hpp"
 #include "study/studies.hpp"
 #include "study/variations.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 namespace {

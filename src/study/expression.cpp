@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 namespace {
@@ -41,12 +42,11 @@ void define_language(mu::Parser& parser) {
 
 /// muparser blames the bracket after a function that it does not know.
 std::string explanation(const mu::Parser& parser, const mu::ParserError& error, const std::string& text) {
-    const auto in_name = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
     std::vector<std::string> functions;
     for (const auto& [name, callback] : parser.GetFunDef()) functions.push_back(name);
     for (auto bracket = text.find('('); bracket != std::string::npos; bracket = text.find('(', bracket + 1)) {
         std::size_t start = bracket;
-        while (start > 0 && in_name(text[start - 1])) --start;
+        while (start > 0 && is_name_character(text[start - 1])) --start;
         const std::string name = text.substr(start, bracket - start);
         if (!name.empty() && std::isalpha(name.front()) != 0 && !parser.GetFunDef().contains(name)) {
             return fmt::format("unknown function '{}'{}", name, suggestion(name, functions));

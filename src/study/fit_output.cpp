@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "study/places.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 namespace {

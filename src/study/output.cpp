@@ -5,6 +5,7 @@
 #include <array>
 
 #include "study/places.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 namespace {

@@ -41,10 +41,4 @@ std::vector<Item> picked(const std::vector<Item>& items, const std::vector<std::
     return some;
 }
 
-inline std::string joined(const std::vector<std::string>& texts, const std::string& separator) {
-    std::string result;
-    for (std::size_t i = 0; i < texts.size(); ++i) result += i == 0 ? texts[i] : separator + texts[i];
-    return result;
-}
-
 }  // namespace pqscan::study

@@ -7,6 +7,7 @@
 #include "study/reserved.hpp"
 #include "study/scan.hpp"
 #include "study/studies.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 namespace {

@@ -4,6 +4,7 @@
 
 #include "study/marginal.hpp"
 #include "study/places.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::study {
 

@@ -10,6 +10,7 @@
 #include "study/places.hpp"
 #include "study/scan.hpp"
 #include "study/studies.hpp"
+#include "support/text.hpp"
 
 /// A draw is two independent points A and B, and for each group the point A with that group's values from B. With
 /// d = f(that point) - f(A), the first-order index is <(f(B) - <f>) d> / V and the total one <d^2> / 2V (the estimators

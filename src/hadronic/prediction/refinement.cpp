@@ -8,6 +8,7 @@
 #include "hadronic/diagrams/node_counts.hpp"
 #include "hadronic/prediction/caveats.hpp"
 #include "numerics/powers.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::hadronic {
 namespace {
@@ -92,10 +93,9 @@ public:
     }
 
     [[nodiscard]] std::string channel_names() const {
-        std::string names;
-        for (std::size_t i = 0; i < family_.members().size(); ++i)
-            names += (i == 0 ? "" : ", ") + family_.decay(i).channel.name;
-        return names;
+        std::vector<std::string> names(family_.members().size());
+        for (std::size_t i = 0; i < names.size(); ++i) names[i] = family_.decay(i).channel.name;
+        return joined(names, ", ");
     }
 
     Rule rule;

@@ -7,6 +7,8 @@
 #include <ostream>
 #include <utility>
 
+#include "support/text.hpp"
+
 namespace pqscan::report {
 namespace {
 
@@ -20,16 +22,10 @@ struct CsvField {
         // A spreadsheet would take such a text for a formula.
         const std::string guard = text.find_first_of("=+-@\t\r") == 0 ? "'" : "";
         if (text.find_first_of(",\"\r\n") == std::string::npos) return guard + text;
-        std::string quoted = '"' + guard;
-        for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-        return quoted + '"';
+        return '"' + guard + replaced(text, "\"", "\"\"") + '"';
     }
 
-    std::string operator()(const std::vector<std::string>& texts) const {
-        std::string lines;
-        for (const auto& text : texts) lines += (lines.empty() ? "" : "\n") + text;
-        return (*this)(lines);
-    }
+    std::string operator()(const std::vector<std::string>& texts) const { return (*this)(joined(texts, "\n")); }
 };
 
 Json to_json(const Record& record) {

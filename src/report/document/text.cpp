@@ -71,14 +71,4 @@ std::size_t width_of(std::string_view text) {
     return std::count_if(text.begin(), text.end(), [](unsigned char c) { return (c & 0xc0) != 0x80 && c != 0xcc; });
 }
 
-std::vector<std::string> split(std::string_view text, std::string_view separator) {
-    std::vector<std::string> pieces;
-    for (std::size_t start = 0; start < text.size();) {
-        const auto end = std::min(text.find(separator, start), text.size());
-        if (end > start) pieces.emplace_back(text.substr(start, end - start));
-        start = end + separator.size();
-    }
-    return pieces;
-}
-
 }  // namespace pqscan::report

@@ -4,6 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/text.hpp"
+
 namespace pqscan::report {
 
 /// The same words for the screen and for LaTeX.
@@ -32,8 +34,5 @@ Text join(const std::vector<Text>& items, const Text& separator = ", ");
 
 /// The columns that UTF-8 text takes on a screen.
 std::size_t width_of(std::string_view text);
-
-/// The non-empty pieces between separators.
-std::vector<std::string> split(std::string_view text, std::string_view separator);
 
 }  // namespace pqscan::report

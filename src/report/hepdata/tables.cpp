@@ -70,9 +70,8 @@ void add_place_variables(DataTable& table, const Contents& contents, const Quant
 std::vector<std::string> reactions_of(const Contents& contents) {
     std::vector<std::string> reactions;
     for (const auto& decay : contents.texts("channel_text")) {
-        if (const auto steps = split(decay, " -> "); steps.size() > 1) {
-            reactions.push_back(join({steps.begin(), steps.end()}, " --> ").plain);
-        }
+        if (const auto steps = split(decay, " -> "); steps.size() > 1)
+            reactions.push_back(Text{joined(steps, " --> ")}.plain);
     }
     return reactions;
 }
@@ -166,11 +165,7 @@ DataTable correlations_of(const Contents& contents, const std::vector<Quantity>&
 
 }  // namespace
 
-std::string literal(const std::string& text) {
-    std::string escaped;
-    for (const char c : text) escaped += c == '$' ? std::string{"\\$"} : std::string{c};
-    return escaped;
-}
+std::string literal(const std::string& text) { return replaced(text, "$", "\\$"); }
 
 std::vector<DataTable> quantity_tables(const Contents& contents, const std::string& name) {
     const Quantity quantity = contents.load(name);
