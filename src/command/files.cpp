@@ -1,14 +1,13 @@
 #include "command/files.hpp"
 
 #include <fmt/format.h>
-#include <unistd.h>
 
 #include <cstring>
 #include <fstream>
 #include <set>
-#include <sstream>
 
 #include "support/hash.hpp"
+#include "support/programs.hpp"
 
 namespace pqscan::command {
 namespace {
@@ -26,17 +25,8 @@ std::ifstream open_for(const Setting& name, const fs::path& path) {
     return file;
 }
 
-bool is_executable(const fs::path& path) {
-    std::error_code error;
-    return fs::is_regular_file(path, error) && access(path.c_str(), X_OK) == 0;
-}
-
 fs::path find_on_path(const Setting& name) {
-    const char* variable = std::getenv("PATH");
-    std::istringstream folders(variable != nullptr ? variable : "");
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        if (const fs::path path = fs::path(folder) / name.as_text(); is_executable(path)) return absolute(path);
-    }
+    if (const auto programs = programs_on_path(name.as_text()); !programs.empty()) return programs.front();
     name.refuse(
         fmt::format("there is no program '{}' in this file's folder or on PATH{}", name.as_text(),
                     name.as_text().find(' ') == std::string::npos ? "" : "; give each argument as a text of its own"));
