@@ -5,9 +5,9 @@
 #include <cmath>
 #include <fstream>
 
-#include "farm/progress.hpp"
 #include "farm/trial.hpp"
 #include "study/run.hpp"
+#include "support/duration.hpp"
 
 namespace pqscan::cli {
 namespace {
@@ -49,17 +49,16 @@ std::string work_text(const farm::Trial& trial, bool complete) {
     const auto [tasks, seconds] = trial.so_far();
     if (complete) {
         return fmt::format("tasks      {:.0f}, in {} rounds\ncore time  {}, measured\n", tasks, trial.rounds(),
-                           farm::duration_text(seconds));
+                           duration_text(seconds));
     }
-    std::string text =
-        fmt::format("tasks      {:.0f} up to round {}\ncore time  {} up to round {}, {}; {} for the longest task\n",
-                    tasks, trial.rounds(), farm::duration_text(seconds), trial.rounds(),
-                    trial.has_measured() ? "scaled from a trial" : "by the model's guess",
-                    farm::duration_text(trial.longest_task()));
+    std::string text = fmt::format(
+        "tasks      {:.0f} up to round {}\ncore time  {} up to round {}, {}; {} for the longest task\n", tasks,
+        trial.rounds(), duration_text(seconds), trial.rounds(),
+        trial.has_measured() ? "scaled from a trial" : "by the model's guess", duration_text(trial.longest_task()));
     if (const farm::Trial::Forecast whole = trial.whole_job();
         whole.tasks > tasks || whole.core_seconds > 1.01 * seconds) {
         text += fmt::format("whole job  {:.0f} tasks and {} of core time, if the other points cost the same\n",
-                            whole.tasks, farm::duration_text(whole.core_seconds));
+                            whole.tasks, duration_text(whole.core_seconds));
     }
     return text;
 }

@@ -61,7 +61,7 @@ public:
         }
         monitor.finished();
         if (!options_.quiet) {
-            tell(fmt::format("wrote {} in {}: {}", output_.string(), farm::duration_text(elapsed()), tasks_text()));
+            tell(fmt::format("wrote {} in {}: {}", output_.string(), duration_text(elapsed()), tasks_text()));
         }
         return conclude(summary);
     }

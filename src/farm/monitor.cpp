@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "farm/clock.hpp"
+#include "support/duration.hpp"
 
 namespace pqscan::farm {
 namespace {

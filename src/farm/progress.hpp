@@ -23,7 +23,4 @@ struct Progress {
 /// Such as "42% of round 2, 310 of 700 tasks (96 from the journal), 3m20s left".
 std::string describe(const Progress& progress);
 
-/// Such as "0.25s", "3m20s" or "2d4h".
-std::string duration_text(double seconds);
-
 }  // namespace pqscan::farm

@@ -1,5 +1,7 @@
 #include "support/duration.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
@@ -78,6 +80,15 @@ std::optional<double> parse_duration(std::string_view text) {
     const auto seconds = parts.back().suffix.empty() ? as_slurm_writes(parts) : with_units(parts);
     // A century: anything longer is a slip, and would overflow a clock's nanoseconds.
     return seconds && *seconds > 0 && *seconds <= 36525 * day ? seconds : std::nullopt;
+}
+
+std::string duration_text(double seconds) {
+    if (seconds < 9.95) return fmt::format("{:.2g}s", std::round(seconds * 1000) / 1000);
+    const long long whole = std::llround(seconds);
+    if (whole < 60) return fmt::format("{}s", whole);
+    if (whole < 3600) return fmt::format("{}m{:02}s", whole / 60, whole % 60);
+    if (whole < 86400) return fmt::format("{}h{:02}m", whole / 3600, whole / 60 % 60);
+    return fmt::format("{}d{}h", whole / 86400, whole / 3600 % 24);
 }
 
 }  // namespace pqscan

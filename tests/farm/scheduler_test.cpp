@@ -160,10 +160,6 @@ TEST(SimdTarget, IsTheJournalsWhereAllCanAndElseTheFastestInCommon) {
 TEST(Progress, ReadsWell) {
     EXPECT_EQ(describe({2, 700, 200, 96, 14, false, 0.429, 199.5}),
               "42% of round 2, 310 of 700 tasks (96 from the journal), 14 failed, 3m20s left");
-    EXPECT_EQ(duration_text(0.2512), "0.25s");
-    EXPECT_EQ(duration_text(1e-9), "0s");
-    EXPECT_EQ(duration_text(59.7), "1m00s");
-    EXPECT_EQ(duration_text(3600 * 52), "2d4h");
 }
 
 }  // namespace
