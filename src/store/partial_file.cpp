@@ -15,10 +15,8 @@ namespace {
 
 /// Makes a rename last through a power cut. Some file systems cannot, and the result is whole there too.
 void sync_folder(const std::filesystem::path& folder) {
-    const int descriptor = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) return;
-    ::fsync(descriptor);
-    ::close(descriptor);
+    const Descriptor descriptor(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (descriptor.is_open()) ::fsync(descriptor.number());
 }
 
 }  // namespace
@@ -36,17 +34,16 @@ PartialFile::PartialFile(const std::filesystem::path& destination) {
 
     path_ = destination_.string() + ".partial";
     ::unlink(path_.c_str());
-    descriptor_ = ::open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) throw refusal(std::strerror(errno));
+    descriptor_ = Descriptor(::open(path_.c_str(), O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!descriptor_.is_open()) throw refusal(std::strerror(errno));
 }
 
 PartialFile::~PartialFile() {
     if (in_place()) ::unlink(path_.c_str());
-    ::close(descriptor_);
 }
 
 void PartialFile::commit() {
-    if (::fsync(descriptor_) != 0) throw std::runtime_error{std::strerror(errno)};
+    if (::fsync(descriptor_.number()) != 0) throw std::runtime_error{std::strerror(errno)};
     if (!in_place()) throw std::runtime_error{path_.filename().string() + " was removed, or taken by another run"};
     if (std::rename(path_.c_str(), destination_.c_str()) != 0) throw std::runtime_error{std::strerror(errno)};
     sync_folder(destination_.parent_path());
@@ -55,7 +52,8 @@ void PartialFile::commit() {
 bool PartialFile::in_place() const {
     struct stat ours {};
     struct stat named {};
-    return ::fstat(descriptor_, &ours) == 0 && ::stat(path_.c_str(), &named) == 0 && ours.st_ino == named.st_ino;
+    return ::fstat(descriptor_.number(), &ours) == 0 && ::stat(path_.c_str(), &named) == 0 &&
+           ours.st_ino == named.st_ino;
 }
 
 }  // namespace pqscan::store

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 
+#include "support/descriptor.hpp"
+
 namespace pqscan::store {
 
 /// DESTINATION.partial: an empty file that either becomes the destination or is removed.
@@ -23,7 +25,7 @@ private:
 
     std::filesystem::path destination_;
     std::filesystem::path path_;
-    int descriptor_ = -1;
+    Descriptor descriptor_;
 };
 
 }  // namespace pqscan::store
