@@ -1,7 +1,6 @@
 #include <iostream>
 
 #include "cli/commands.hpp"
-#include "cli/report_options.hpp"
 #include "hadronic/explain/explanation.hpp"
 #include "input/read_job.hpp"
 
@@ -40,7 +39,6 @@ void add_amplitudes(CLI::App& app, Program& program) {
         const auto notation = arguments->format == "latex" ? hadronic::Notation::latex : hadronic::Notation::text;
         std::cout << hadronic::explain_amplitude(*job.model, job.request.channels.front(), job.centre, arguments->omega,
                                                  notation);
-        flush_output();
     });
 }
 

@@ -51,7 +51,6 @@ void add_compare(CLI::App& app, Program& /*program*/) {
             throw InputError{{arguments->file}, "its job names no published values; give some with --with CSV"};
         report::print_comparison(std::cout, result, find_published(name, {given ? "--with" : arguments->file}),
                                  arguments->format);
-        flush_output();
     });
 }
 

@@ -13,7 +13,4 @@ void add_format_option(CLI::App& command, report::Format& format);
 /// Adds --observable, which may be repeated or take a list with commas.
 void add_observable_option(CLI::App& command, std::vector<std::string>& names, const std::string& help);
 
-/// Throws if standard output did not take all that was printed, as on a full disk.
-void flush_output();
-
 }  // namespace pqscan::cli

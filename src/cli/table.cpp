@@ -25,10 +25,6 @@ void add_observable_option(CLI::App& command, std::vector<std::string>& names, c
     command.add_option("--observable", names, help)->type_name("NAME")->delimiter(',')->allow_extra_args(false);
 }
 
-void flush_output() {
-    if (!std::cout.flush()) throw std::runtime_error{"cannot write to standard output"};
-}
-
 void add_table(CLI::App& app, Program& /*program*/) {
     struct Arguments {
         std::string file;
@@ -45,10 +41,8 @@ void add_table(CLI::App& app, Program& /*program*/) {
         "  pqscan table bc-d-pipi.h5\n"
         "  pqscan table bc-d-pipi.h5 --observable BR --format latex > rates.tex\n"
         "  pqscan table bc-d-pipi.h5 --observable dBR_domega --format csv > spectra.csv");
-    command.callback([arguments] {
-        report::print_table(std::cout, store::Result{arguments->file}, arguments->options);
-        flush_output();
-    });
+    command.callback(
+        [arguments] { report::print_table(std::cout, store::Result{arguments->file}, arguments->options); });
 }
 
 }  // namespace pqscan::cli
