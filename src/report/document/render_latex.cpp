@@ -20,8 +20,9 @@ std::size_t typeset_width(std::string_view latex) {
     double width = 0;
     for (std::size_t place = 0; place < latex.size(); ++place) {
         if (latex.substr(place).starts_with("}_{")) {
-            place = latex.substr(place).starts_with("}_{\\phantom") ? latex.find('}', place + 1) : place;
-            place = std::min(latex.find('}', place + 1), latex.size());
+            const auto next_brace = [&] { return std::min(latex.find('}', place + 1), latex.size()); };
+            if (latex.substr(place).starts_with("}_{\\phantom")) place = next_brace();
+            place = next_brace();
         } else if (latex[place] == '\\') {
             while (place + 1 < latex.size() && std::isalpha(static_cast<unsigned char>(latex[place + 1])) != 0) ++place;
             width += latex.substr(place + 1).starts_with('{') ? 0 : 6;
