@@ -22,7 +22,8 @@ struct SudakovTerm {
 
 /// The mesons that share a distance b: exp(-sudakov terms - exponent(b)) exp(-width b^2).
 struct Leg {
-    /// At most four.
+    static constexpr std::size_t most_terms = 4;
+
     std::vector<SudakovTerm> sudakov;
     /// The part of the Sudakov exponent that depends on b alone.
     std::function<double(double b)> exponent;

@@ -7,6 +7,8 @@
 
 #ifdef __SSE__
 #include <xmmintrin.h>
+
+#include <algorithm>
 #endif
 
 namespace pqscan::pqcd {
@@ -27,7 +29,11 @@ private:
 }  // namespace
 
 Integrator::Integrator(Evolution evolution, std::size_t panels)
-    : evolution_(std::move(evolution)), tables_(evolution_, panels) {}
+    : evolution_(std::move(evolution)), tables_(evolution_, panels) {
+    if (std::max(evolution_.inner.sudakov.size(), evolution_.outer.sudakov.size()) > Leg::most_terms) {
+        throw std::invalid_argument("a leg has more Sudakov terms than Leg::most_terms");
+    }
+}
 
 std::vector<std::complex<double>> Integrator::moments(const Integrand& integrand, const std::stop_token& stop) const {
     [[maybe_unused]] const FlushToZero flush;

@@ -57,7 +57,7 @@ private:
         Vec of_momentum;
     };
 
-    Term terms_[4];
+    Term terms_[Leg::most_terms];
     Vec width_;
     std::size_t count_;
     std::size_t place_;
