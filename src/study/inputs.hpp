@@ -1,6 +1,5 @@
 #pragma once
 
-#include "study/context.hpp"
 #include "study/marginal.hpp"
 
 namespace pqscan::study {
@@ -25,15 +24,5 @@ private:
     std::vector<Group> groups_;
     std::vector<double> normals_;
 };
-
-/// Throws InputError unless so many draws of these parameters can be made.
-void check_drawn(const Job& job, const std::vector<std::size_t>& parameters, std::size_t count, const Location& where);
-
-/// What a study of draws does first: it records and judges the inputs, and has the model choose its rule.
-void prepare_draws(Context& context, const std::vector<std::size_t>& parameters, std::size_t count);
-
-/// Computes and writes the central values at a point of the scan. They come after its draws, so that a job's first
-/// round is a fair share of its work.
-Values run_central(Context& context, std::size_t scan_point);
 
 }  // namespace pqscan::study

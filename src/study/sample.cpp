@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "study/covariances.hpp"
+#include "study/draws.hpp"
 #include "study/inputs.hpp"
 #include "study/moments.hpp"
 #include "study/quantiles.hpp"
@@ -12,8 +13,6 @@ namespace {
 
 const Companion quantile_of_draws{"quantile", "quantiles of {} over the draws", "probability"};
 const Companion error_of_quantile{"quantile_error", "sampling errors of the quantiles of {}", "probability"};
-
-std::string name_of_draw(std::size_t index) { return fmt::format("draw.{}", index + 1); }
 
 void declare_sample(Output& output, const Sample& sample) {
     static constexpr std::array methods{"sobol", "latin-hypercube", "random"};
@@ -57,8 +56,7 @@ public:
         context_.output.write(quantile_of_draws, {scan_point_}, quantiles.values);
         context_.output.write(error_of_quantile, {scan_point_}, quantiles.errors);
         write_covariances();
-        context_.mark_incomplete(scan_point_, central.failures, first_failures_);
-        if (first_failures_.empty()) context_.explain_gaps(central.values, spreads, "in every draw");
+        failures_.explain_gaps(central, spreads);
         return redrawn_;
     }
 
@@ -86,11 +84,7 @@ private:
         for (std::size_t i = 0; i < count; ++i) draw(first + i, unit, points_[i]);
         Values values = context_.evaluate(points_);
         if (sample_.keep_draws) context_.output.write_variations({scan_point_, 1, 1 + first}, points_, values);
-        for (const Failure& failure : values.failures) {
-            const std::string name = name_of_draw(first + failure.point);
-            context_.fail(failure, scan_point_, name);
-            first_failures_.try_emplace(failure.channel, fmt::format("{} failed: {}", name, failure.reason));
-        }
+        for (const Failure& failure : values.failures) failures_.add(failure, first + failure.point);
 
         quantiles_.add(values.values);
         if (first == 0) moments_.set_origins(values.values);
@@ -122,8 +116,7 @@ private:
     Moments moments_;
     Quantiles quantiles_;
     Covariances& covariances_;
-    /// By channel.
-    std::map<std::size_t, std::string> first_failures_;
+    DrawFailures failures_{context_, scan_point_};
     std::size_t redrawn_ = 0;
 };
 

@@ -1,10 +1,10 @@
-#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>
 #include <numeric>
 
 #include "study/describe.hpp"
+#include "study/draws.hpp"
 #include "study/inputs.hpp"
 #include "study/moments.hpp"
 #include "study/places.hpp"
@@ -90,8 +90,7 @@ public:
         const Matrix spreads = moments_.write(context_.output, scan_point_);
         write(first_order, first_order_error, first_order_index);
         write(total_order, total_order_error, total_index);
-        context_.mark_incomplete(scan_point_, central.failures, first_failures_);
-        if (first_failures_.empty()) context_.explain_gaps(central.values, spreads, "in every draw");
+        failures_.explain_gaps(central, spreads);
     }
 
 private:
@@ -112,9 +111,7 @@ private:
         for (std::size_t i = 0; i < count; ++i) draw(first + i, std::span(points_).subspan(i * width_, width_));
         const Values values = context_.evaluate.where_physical(points_);
         for (const Failure& failure : values.failures) {
-            const std::string name = fmt::format("draw.{}", first + failure.point / width_ + 1);
-            context_.fail(failure, scan_point_, name);
-            first_failures_.try_emplace(failure.channel, fmt::format("{} failed: {}", name, failure.reason));
+            failures_.add(failure, first + failure.point / width_);
             if (failure.status != Status::unphysical) continue;
             context_.log.warn(
                 "Sobol indices need independent inputs, so unphysical draws cannot be replaced; give the "
@@ -175,8 +172,7 @@ private:
     std::vector<Point> points_;
     Moments moments_;
     std::vector<Changes> changes_;
-    /// By channel.
-    std::map<std::size_t, std::string> first_failures_;
+    DrawFailures failures_{context_, scan_point_};
 };
 
 }  // namespace
