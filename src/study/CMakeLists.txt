@@ -1,6 +1,6 @@
 find_package(muparser CONFIG REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 pqscan_library(study SOURCES ${sources} USES pqscan_model)
 target_link_libraries(pqscan_study
     PRIVATE Boost::headers Eigen3::Eigen GSL::gsl hwy::hwy_contrib muparser::muparser Threads::Threads)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "study/evaluator.hpp"
-#include "study/output.hpp"
+#include "study/output/output.hpp"
 #include "study/run.hpp"
 
 namespace pqscan::study {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "study/formula.hpp"
+#include "study/derived/formula.hpp"
 #include "study/matrix.hpp"
 
 namespace pqscan::study {

@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "study/describe.hpp"
+#include "study/output/describe.hpp"
+#include "study/output/reserved.hpp"
 #include "study/places.hpp"
-#include "study/reserved.hpp"
 #include "study/scan.hpp"
 #include "study/studies.hpp"
 #include "support/text.hpp"

@@ -1,8 +1,8 @@
 #include <numbers>
 #include <random>
 
+#include "study/draws/quantiles.hpp"
 #include "study/fixture.hpp"
-#include "study/quantiles.hpp"
 
 namespace pqscan::study {
 namespace {
