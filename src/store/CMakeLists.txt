@@ -1,5 +1,5 @@
 find_package(ZLIB REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-pqscan_library(store SOURCES ${sources} USES pqscan_model fmt::fmt)
+pqscan_library(store SOURCES ${sources} USES pqscan_model pqscan_study_interface fmt::fmt)
 target_link_libraries(pqscan_store PRIVATE ${HDF5_HL_LIBRARIES} HDF5::HDF5 ZLIB::ZLIB)

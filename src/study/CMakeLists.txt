@@ -1,7 +1,11 @@
 find_package(muparser CONFIG REQUIRED)
 
+# job.hpp and sink.hpp: what goes into a study and what comes out, for the folders on either side of it.
+add_library(pqscan_study_interface INTERFACE job.hpp sink.hpp)
+target_link_libraries(pqscan_study_interface INTERFACE pqscan_model)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-pqscan_library(study SOURCES ${sources} USES pqscan_model)
+pqscan_library(study SOURCES ${sources} USES pqscan_study_interface)
 target_link_libraries(pqscan_study
     PRIVATE Boost::headers Eigen3::Eigen GSL::gsl hwy::hwy_contrib muparser::muparser Threads::Threads)
 # The files are small, so most of their compile time would go into reading the same headers again.
