@@ -14,7 +14,8 @@ from matplotlib.figure import Figure
 from measure import BUILD, markdown_table, run_job
 
 TARGET = 1e-3
-TRUE_LEVEL = 7
+# Beyond this level the rule drifts by more than it gains.
+TRUE_LEVEL = 6
 EVALUATIONS = (250_000, 1_000_000, 4_000_000, 16_000_000)
 LEVELS = (-1, 0, 1, 2, 3)
 
@@ -92,7 +93,7 @@ def draw(curves: list[Curve], path: Path) -> None:
     axes.plot([], [], linestyle=":", color="0.3", label="extrapolated")
     axes.set(xlabel="core seconds for one amplitude", ylabel="true relative error of $|A|^2$, r.m.s.")
     axes.grid(color="0.92")
-    axes.legend(loc="lower right", ncols=2, frameon=False)
+    axes.legend(loc="upper left", ncols=2, frameon=False, fontsize="small")
     plot.savefig(path, dpi=100)
 
 
@@ -120,7 +121,7 @@ def report(plot_path: Path, quick: bool) -> str:
     available = ask("peers")
     peers = [peer for peer in PEERS if peer.name in available]
     if quick:
-        peers = [Method(peer.title, peer.name, EVALUATIONS[:2], peer.settings) for peer in peers]
+        peers = [Method(peer.title, peer.name, EVALUATIONS[:3], peer.settings) for peer in peers]
     methods = [*peers, *RULES]
     finest, finer, whole = ("product", str(TRUE_LEVEL)), ("product", str(TRUE_LEVEL - 1)), ("main-job",)
     sized = sorted((method.words(size) for method in methods for size in method.sizes), key=lambda w: -int(w[1]))

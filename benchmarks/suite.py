@@ -24,7 +24,8 @@ def output_of(*command: str | Path) -> str:
 
 
 def program(name: str) -> str:
-    return output_of(BUILD / "benchmarks" / f"benchmark_{name}")
+    # Started by `timeout`, it also inherits nothing of Python's peak memory.
+    return output_of("timeout", "300", BUILD / "benchmarks" / f"benchmark_{name}")
 
 
 def plot_path(options: argparse.Namespace) -> Path:
