@@ -93,7 +93,7 @@ def draw(curves: list[Curve], path: Path) -> None:
     axes.plot([], [], linestyle=":", color="0.3", label="extrapolated")
     axes.set(xlabel="core seconds for one amplitude", ylabel="true relative error of $|A|^2$, r.m.s.")
     axes.grid(color="0.92")
-    axes.legend(loc="upper left", ncols=2, frameon=False, fontsize="small")
+    axes.legend(loc="lower right", frameon=False, fontsize="small")
     plot.savefig(path, dpi=100)
 
 
