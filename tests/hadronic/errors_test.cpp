@@ -189,7 +189,8 @@ void expect_draws_covered(const std::vector<std::string>& varied) {
 
 TEST(Draws, OfAForbiddenDecayAreZero) {
     const Calculation calculation("bc-d-pipi", {"B_c+ -> pi+ pi0"});
-    const Region region{calculation.point(), calculation.point("omega_B=0.5").parameters, calculation.point("omega_B=0.7").parameters};
+    const Region region{calculation.point(), calculation.point("omega_B=0.5").parameters,
+                        calculation.point("omega_B=0.7").parameters};
     SerialFarm farm(*calculation.job.model);
     const Predictor predictor = calculation.job.model->prepare(calculation.job.request, region, farm);
     const Estimate rate = predictor(std::vector{calculation.point("omega_B=0.53")}, farm).at(0, 0, BR);

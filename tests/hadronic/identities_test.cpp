@@ -143,10 +143,14 @@ TEST(Caveats, NameRangesThatAreCutOrEmptyAndSlowDaughters) {
         return Calculation("bc-d-pipi", {"B_c+ -> D_s+ " + decay}, more).predict().warnings;
     };
     EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[bins]\nomega = { edges = [0, 0.1, 1, 9] }"), testing::IsEmpty());
-    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[bins]\nomega = { edges = [280, 2500] }"), ElementsAre(HasSubstr("every bin is outside")));
-    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\npeak = [620, 920]"), ElementsAre(HasSubstr("from 620 to 920")));
-    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\nhigh = [0.9, 2]\n[parameters]\nomega_max = 1"), ElementsAre(HasSubstr("omega_max = 1 GeV")));
-    EXPECT_THAT(warnings("(rho(1700)0 -> pi+ pi-)", "[parameters]\nomega_max = 2"), ElementsAre(HasSubstr("omega_max = 2 GeV")));
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[bins]\nomega = { edges = [280, 2500] }"),
+                ElementsAre(HasSubstr("every bin is outside")));
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\npeak = [620, 920]"),
+                ElementsAre(HasSubstr("from 620 to 920")));
+    EXPECT_THAT(warnings("(rho0 -> pi+ pi-)", "[windows]\nhigh = [0.9, 2]\n[parameters]\nomega_max = 1"),
+                ElementsAre(HasSubstr("omega_max = 1 GeV")));
+    EXPECT_THAT(warnings("(rho(1700)0 -> pi+ pi-)", "[parameters]\nomega_max = 2"),
+                ElementsAre(HasSubstr("omega_max = 2 GeV")));
     EXPECT_THAT(warnings("(phi -> K+ K-)", ""), ElementsAre(HasSubstr("daughter_velocity")));
 }
 

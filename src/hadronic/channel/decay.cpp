@@ -113,7 +113,8 @@ private:
         for (const Particle& particle : particles_) {
             if (particle.mass.is_given()) usable.push_back(particle.name);
         }
-        refuse(fmt::format("has the unknown particle '{}'{} (all: {}; a [particles.NAME] table adds one)", name, suggestion(name, usable), fmt::join(usable, " ")));
+        refuse(fmt::format("has the unknown particle '{}'{} (all: {}; a [particles.NAME] table adds one)", name,
+                           suggestion(name, usable), fmt::join(usable, " ")));
     }
 
     [[nodiscard]] std::vector<Side> look_up(const DecayLine& line) const {

@@ -42,7 +42,9 @@ NodeCounts node_counts(const Setup& setup, Diagram diagram, int level) {
     // The counts are for m_Bc/Lambda = 25. A longer range in b holds more oscillations, in the fractions too.
     const double reach = std::max(1.0, setup.m_Bc / setup.lambda / 25);
     const auto scaled = [&](std::size_t count, double power) {
-        return count == 1 ? 1 : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level) * std::pow(reach, power)));
+        return count == 1
+                   ? 1
+                   : static_cast<std::size_t>(std::lround(count * std::pow(1.5, level) * std::pow(reach, power)));
     };
     return {scaled(base.xB, 0.2), scaled(base.z, 0.2), scaled(base.x3, 0.2), scaled(base.b_panels, 0.6)};
 }

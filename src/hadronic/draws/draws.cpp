@@ -56,8 +56,12 @@ private:
 class DrawComputer {
 public:
     DrawComputer(const Physics& physics, const Draws& draws, const std::stop_token& stop)
-        : rows(observables(), draws.request, 1), physics_(physics), draws_(draws), family_(families_of(physics, draws.request).front()),
-          table_(draws.table, draws.rule), farm_(stop) {}
+        : rows(observables(), draws.request, 1),
+          physics_(physics),
+          draws_(draws),
+          family_(families_of(physics, draws.request).front()),
+          table_(draws.table, draws.rule),
+          farm_(stop) {}
 
     /// Fills `rows`, and says whether with errors.
     bool compute(const Point& point) {
@@ -88,7 +92,8 @@ public:
     Predictions rows;
 
 private:
-    void enter(const Point& point, const MassGrid& grid, const Coefficients& coefficients, const Amplitudes& amplitudes) {
+    void enter(const Point& point, const MassGrid& grid, const Coefficients& coefficients,
+               const Amplitudes& amplitudes) {
         family_.visit_rates(point, grid, coefficients, amplitudes, nullptr,
                             [this](std::size_t member, std::size_t observable, std::size_t range, const Rate& rate) {
                                 rows.row(0, member)(observable, range).value = rate.value;

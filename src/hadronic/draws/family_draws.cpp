@@ -42,7 +42,8 @@ void enter_bundle(const Bundle& bundle, const Outcome& outcome, Predictions& int
 
 }  // namespace
 
-Predictions run_draws(std::span<const FamilyDraws> families, const Request& request, std::span<const Point> points, Farm& farm) {
+Predictions run_draws(std::span<const FamilyDraws> families, const Request& request, std::span<const Point> points,
+                      Farm& farm) {
     std::vector<Bundle> bundles;
     std::vector<Task> tasks;
     for (const FamilyDraws& family : families) {
@@ -50,7 +51,8 @@ Predictions run_draws(std::span<const FamilyDraws> families, const Request& requ
         for (std::size_t first = 0; first < points.size(); first += bundles.back().count) {
             const auto some = points.subspan(first, std::min(points_per_task(family), points.size() - first));
             const auto differs = [&](const Point& point) { return point.conventions != some.front().conventions; };
-            bundles.push_back({&family, first, static_cast<std::size_t>(std::ranges::find_if(some, differs) - some.begin())});
+            bundles.push_back(
+                {&family, first, static_cast<std::size_t>(std::ranges::find_if(some, differs) - some.begin())});
             task.points = list_of(some.first(bundles.back().count));
             tasks.push_back({content::pack(TaskKind::draws, task), family.seconds_per_point * task.points.count});
         }

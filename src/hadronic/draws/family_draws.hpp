@@ -14,6 +14,7 @@ struct FamilyDraws {
 };
 
 /// Bundles the points into tasks for the farm. Only the draws that were refined come back with errors.
-Predictions run_draws(std::span<const FamilyDraws> families, const Request& request, std::span<const Point> points, Farm& farm);
+Predictions run_draws(std::span<const FamilyDraws> families, const Request& request, std::span<const Point> points,
+                      Farm& farm);
 
 }  // namespace pqscan::hadronic

@@ -27,17 +27,22 @@ void fill_table(const Decay& decay, const Rule& rule, std::size_t count, Farm& f
 
 class Preparation {
 public:
-    Preparation(const Physics& physics, std::uint64_t config_hash, const Request& request, const Region& region, Farm& farm)
-        : request_(request), probes_(probes_of(physics, request, region)),
-          refined_(refine(physics, request, probes_.points, farm)), errors_(request, refined_.predictions) {
-        const std::array config{static_cast<std::uint32_t>(config_hash), static_cast<std::uint32_t>(config_hash >> 32U)};
+    Preparation(const Physics& physics, std::uint64_t config_hash, const Request& request, const Region& region,
+                Farm& farm)
+        : request_(request),
+          probes_(probes_of(physics, request, region)),
+          refined_(refine(physics, request, probes_.points, farm)),
+          errors_(request, refined_.predictions) {
+        const std::array config{static_cast<std::uint32_t>(config_hash),
+                                static_cast<std::uint32_t>(config_hash >> 32U)};
         for (const Family& family : families_of(physics, request)) {
             const Basis centre = physics.inputs.basis(family.decay(), region.centre);
             const Rule& rule = refined_.rules[families_.size()];
             FamilyDraws draws{Draws{config, request, rule, probes_.checked, AmplitudeTable{centre}}, family.members(),
                               ResponsePlan(family.decay(), centre, rule).seconds()};
             draws.task.request.channels.clear();
-            for (const std::size_t member : family.members()) draws.task.request.channels.push_back(request.channels[member]);
+            for (const std::size_t member : family.members())
+                draws.task.request.channels.push_back(request.channels[member]);
             families_.push_back(probes_.only_omega_b ? tabulated(family.decay(), draws, farm).value_or(draws) : draws);
         }
     }
@@ -46,7 +51,8 @@ public:
         Predictions predictions = run_draws(families_, request_, points, farm);
         for (std::size_t point = 0; point < points.size(); ++point) {
             for (std::size_t channel = 0; channel < predictions.channels(); ++channel) {
-                if (const std::string* reason = refined_.predictions.failure(0, channel)) predictions.fail(point, channel, *reason);
+                if (const std::string* reason = refined_.predictions.failure(0, channel))
+                    predictions.fail(point, channel, *reason);
                 errors_.apply(channel, predictions.row(point, channel));
             }
         }
@@ -60,7 +66,8 @@ private:
         AmplitudeTable& table = draws.task.table;
         table.from = probes_.checked.empty() ? table.basis.setup.omega_B : probes_.checked.front().from;
         table.to = probes_.checked.empty() ? table.from : probes_.checked.front().to;
-        draws.seconds_per_point = 1e-6 * (5 + draws.members.size() * (1 + request_.bins.size() + request_.windows.size()));
+        draws.seconds_per_point =
+            1e-6 * (5 + draws.members.size() * (1 + request_.bins.size() + request_.windows.size()));
         for (const std::size_t count : {6, 9, 13, 19}) {
             try {
                 fill_table(decay, draws.task.rule, table.from == table.to ? 1 : count, farm, table);
@@ -68,7 +75,9 @@ private:
                 return std::nullopt;
             }
             const Predictions interpolated = run_draws({&draws, 1}, request_, probes_.points, farm);
-            const auto is_close = [&](std::size_t channel) { return errors_.largest_difference(channel, interpolated) < request_.precision / 3; };
+            const auto is_close = [&](std::size_t channel) {
+                return errors_.largest_difference(channel, interpolated) < request_.precision / 3;
+            };
             if (!std::ranges::all_of(draws.members, is_close)) continue;
             for (const std::size_t channel : draws.members) errors_.add_difference(channel, interpolated);
             return draws;
@@ -85,7 +94,8 @@ private:
 
 }  // namespace
 
-Predictor prepare_draws(const Physics& physics, std::uint64_t config_hash, const Request& request, const Region& region, Farm& farm) {
+Predictor prepare_draws(const Physics& physics, std::uint64_t config_hash, const Request& request, const Region& region,
+                        Farm& farm) {
     const auto preparation = std::make_shared<const Preparation>(physics, config_hash, request, region, farm);
     return [preparation](std::span<const Point> points, Farm& later) { return (*preparation)(points, later); };
 }

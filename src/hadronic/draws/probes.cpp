@@ -6,7 +6,8 @@ namespace pqscan::hadronic {
 namespace {
 
 /// One parameter moved towards `end`: by this share of the way, or by as much of that as is physical.
-Point moved_towards(const Physics& physics, const Request& request, const Point& centre, std::size_t parameter, double end, double share) {
+Point moved_towards(const Physics& physics, const Request& request, const Point& centre, std::size_t parameter,
+                    double end, double share) {
     Point probe = centre;
     for (const double part : {1.0, 0.75, 0.5, 0.25}) {
         probe.parameters[parameter] = end + (1 - part * share) * (centre.parameters[parameter] - end);
@@ -28,7 +29,8 @@ Probes probes_at(const Physics& physics, const Request& request, const Region& r
         const Point high = moved_towards(physics, request, region.centre, i, region.upper[i], share);
         probes.points.insert(probes.points.end(), {low, high});
         const auto needs_integrals = [&](std::size_t channel) {
-            return physics.inputs.basis(physics.decays[channel], low) != physics.inputs.basis(physics.decays[channel], high);
+            return physics.inputs.basis(physics.decays[channel], low) !=
+                   physics.inputs.basis(physics.decays[channel], high);
         };
         if (std::ranges::none_of(request.channels, needs_integrals)) continue;
         probes.checked.push_back({i, low.parameters[i], high.parameters[i]});

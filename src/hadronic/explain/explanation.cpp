@@ -46,7 +46,8 @@ Cells row_of(const std::string& name, const DiagramValue& row, const ComplexEsti
     const std::complex share = row.total.value / amplitude.value;
     const bool vanishes = std::abs(amplitude.value) <= amplitude.error;
     cells.push_back(vanishes ? "" : fmt::format("{:.3f}", std::abs(share)));
-    cells.push_back(vanishes ? "" : fmt::format("{:.1f}", std::round(std::arg(share) * 1800 / std::numbers::pi) / 10 + 0.0));
+    cells.push_back(vanishes ? ""
+                             : fmt::format("{:.1f}", std::round(std::arg(share) * 1800 / std::numbers::pi) / 10 + 0.0));
     return cells;
 }
 

@@ -15,14 +15,21 @@ struct PairChannel {
     PhaseSpace space;
 
     [[nodiscard]] double end_point() const { return space.m_Bc - space.m_second; }
-    [[nodiscard]] bool reaches(const Range& range) const { return range.to > space.daughters.threshold() && range.from < end_point(); }
+    [[nodiscard]] bool reaches(const Range& range) const {
+        return range.to > space.daughters.threshold() && range.from < end_point();
+    }
 
     /// Whether omega_max ends a range that was asked for, or a resonance within one width of its pole.
     [[nodiscard]] bool is_cut(const Request& request) const {
-        const auto passes_end = [&](const Range& range) { return reaches(range) && range.to > space.omega_end * (1 + 1e-12); };
-        const auto near_end = [&](const particles::Resonance& one) { return one.pole.mass + one.pole.width > space.omega_end; };
-        return space.omega_end < end_point() && (std::ranges::any_of(request.bins, passes_end) ||
-               std::ranges::any_of(request.windows, passes_end) || std::ranges::any_of(space.resonances, near_end));
+        const auto passes_end = [&](const Range& range) {
+            return reaches(range) && range.to > space.omega_end * (1 + 1e-12);
+        };
+        const auto near_end = [&](const particles::Resonance& one) {
+            return one.pole.mass + one.pole.width > space.omega_end;
+        };
+        return space.omega_end < end_point() &&
+               (std::ranges::any_of(request.bins, passes_end) || std::ranges::any_of(request.windows, passes_end) ||
+                std::ranges::any_of(space.resonances, near_end));
     }
 
     [[nodiscard]] double squared_velocity() const {
@@ -50,12 +57,16 @@ std::vector<std::string> caveats(const Physics& physics, const Request& request,
             omega_max = pair.space.omega_end;
         }
         if (!pair.space.daughter_velocity && pair.squared_velocity() < 0.3) {
-            warnings.push_back(fmt::format("the daughters of {} are slow, and daughter_velocity = false makes its rate about {:.0f} times too large",
-                                           pair.name, 1 / pair.squared_velocity()));
+            warnings.push_back(
+                fmt::format("the daughters of {} are slow, and daughter_velocity = false makes its rate about {:.0f} "
+                            "times too large",
+                            pair.name, 1 / pair.squared_velocity()));
         }
     }
     if (!cut.empty()) {
-        warnings.push_back(fmt::format("omega_max = {:g} GeV cuts into a bin, window or resonance of {}: nothing above it is counted", omega_max, fmt::join(cut, ", ")));
+        warnings.push_back(
+            fmt::format("omega_max = {:g} GeV cuts into a bin, window or resonance of {}: nothing above it is counted",
+                        omega_max, fmt::join(cut, ", ")));
     }
 
     const auto is_reached = [&](const Range& range) {
@@ -66,7 +77,8 @@ std::vector<std::string> caveats(const Physics& physics, const Request& request,
     }
     for (const Range& window : request.windows) {
         if (is_reached(window)) continue;
-        warnings.push_back(fmt::format("the window from {:g} to {:g} is outside phase space; omega is in GeV", window.from, window.to));
+        warnings.push_back(fmt::format("the window from {:g} to {:g} is outside phase space; omega is in GeV",
+                                       window.from, window.to));
     }
     return warnings;
 }

@@ -135,7 +135,7 @@ private:
                                 row(observable, range) = {rate.value, rate.value_error.total()};
                                 row(observable + 1, range) =
                                     !std::isnan(rate.asymmetry) ? Estimate{rate.asymmetry, rate.asymmetry_error.total()}
-                                                   : Estimate{};
+                                                                : Estimate{};
                                 consider(rate);
                             });
     }
@@ -186,7 +186,8 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
         }
     }
     if (!points.empty()) {
-        for (std::string& caveat : caveats(physics, request, points.front())) refined.predictions.warnings.push_back(std::move(caveat));
+        for (std::string& caveat : caveats(physics, request, points.front()))
+            refined.predictions.warnings.push_back(std::move(caveat));
     }
     for (const FamilyRun& run : runs) refined.rules.push_back(run.rule);
     return refined;

@@ -13,7 +13,8 @@ struct Refined {
 };
 
 /// Computes the points, and refines each family's rule until all its observables meet the precision at all of them.
-Refined refine(const Physics& physics, const Request& request, std::span<const Point> points, Farm& farm, const std::optional<Rule>& start = {});
+Refined refine(const Physics& physics, const Request& request, std::span<const Point> points, Farm& farm,
+               const std::optional<Rule>& start = {});
 
 /// The same at a rule that is given, whatever the errors.
 Predictions predict_by_rule(const Physics& physics, const Request& request, std::span<const Point> points,
