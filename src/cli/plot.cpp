@@ -8,12 +8,13 @@
 #include <filesystem>
 #include <fstream>
 #include <set>
-#include <sstream>
 
 #include "builtin/files.hpp"
 #include "cli/commands.hpp"
 #include "cli/report_options.hpp"
 #include "store/result.hpp"
+#include "support/programs.hpp"
+#include "support/temporary_folder.hpp"
 
 namespace pqscan::cli {
 namespace {
@@ -23,36 +24,22 @@ namespace {
 class UnpackedPackage {
 public:
     UnpackedPackage() {
-        std::string pattern = std::filesystem::temp_directory_path() / "pqscan-plot-XXXXXX";
-        if (mkdtemp(pattern.data()) == nullptr) {
-            throw std::system_error(errno, std::generic_category(), "cannot create " + pattern);
-        }
-        folder_ = pattern;
-    }
-    UnpackedPackage(const UnpackedPackage&) = delete;
-    UnpackedPackage& operator=(const UnpackedPackage&) = delete;
-    ~UnpackedPackage() {
-        std::error_code ignored;
-        remove_all(folder_, ignored);
-    }
-
-    void fill() const {
         for (const std::string package : {"pqscan", "pqscan/plot"}) {
-            create_directory(folder_ / package);
+            create_directory(folder() / package);
             for (const std::filesystem::path source : builtin::list("python/" + package)) {
-                write(source, folder_ / package / source.filename());
+                write(source, folder() / package / source.filename());
             }
         }
-        write("python/pqscan/_launch.py", folder_ / "__main__.py");
+        write("python/pqscan/_launch.py", folder() / "__main__.py");
     }
 
-    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path(); }
 
     /// Why the Python that ran last does not suit, or nothing if it does.
     [[nodiscard]] std::string take_complaint() const {
         std::string complaint;
-        std::getline(std::ifstream(folder_ / "complaint"), complaint);
-        remove(folder_ / "complaint");
+        std::getline(std::ifstream(folder() / "complaint"), complaint);
+        remove(folder() / "complaint");
         return complaint;
     }
 
@@ -63,21 +50,16 @@ private:
         }
     }
 
-    std::filesystem::path folder_;
+    TemporaryFolder folder_{"pqscan-plot-"};
 };
 
 /// The first python3 on PATH is often one that does not see the system's packages, so all are tried.
 std::vector<std::string> python_candidates() {
     if (const char* chosen = std::getenv("PQSCAN_PYTHON"); chosen != nullptr && *chosen != '\0') return {chosen};
-    const char* path = std::getenv("PATH");
-    std::istringstream folders(path != nullptr ? path : "");
     std::vector<std::string> candidates;
-    std::set<std::filesystem::path> seen;
-    for (std::string folder; std::getline(folders, folder, ':');) {
-        const std::string python = folder + "/python3";
-        if (access(python.c_str(), X_OK) == 0 && seen.insert(std::filesystem::canonical(folder + "/")).second) {
-            candidates.push_back(python);
-        }
+    std::set<std::filesystem::path> folders;
+    for (const std::filesystem::path& python : programs_on_path("python3")) {
+        if (folders.insert(canonical(python.parent_path())).second) candidates.push_back(python);
     }
     return candidates;
 }
@@ -103,7 +85,6 @@ int spawn_and_wait(std::vector<std::string> words) {
 
 ExitStatus run_python(const std::vector<std::string>& arguments) {
     const UnpackedPackage package;
-    package.fill();
     // The package asks this program for tables and comparisons.
     setenv("PQSCAN", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
     std::string tried;

@@ -270,7 +270,7 @@ def test_the_command_names_what_is_missing(result, pqscan):
     for path, python, message in [
         ("", "", "there is no python3 on PATH"),
         ("", "nowhere", "nowhere does not start"),
-        ("first:second", "", "first/python3 lacks h5py, matplotlib, xarray\n  second/python3 lacks"),
+        ("first:second", "", f"first/python3 lacks h5py, matplotlib, xarray\n  {pqscan.folder}/second/python3 lacks"),
     ]:
         complaint = pqscan("plot", file, status=1, env={"PATH": path, "PQSCAN_PYTHON": python}).stderr
         assert message in complaint
