@@ -2,7 +2,9 @@
 
 #include "cli/commands.hpp"
 #include "hadronic/explain/explanation.hpp"
+#include "input/document.hpp"
 #include "input/read_job.hpp"
+#include "support/names.hpp"
 
 namespace pqscan::cli {
 
@@ -34,11 +36,11 @@ void add_amplitudes(CLI::App& app, Program& program) {
         "  pqscan amplitudes bc-d-pipi Dp_rho --omega 0.9\n"
         "  pqscan amplitudes bc-survey Dp_eta --format latex");
     command.callback([arguments, &program] {
-        arguments->overrides.channels = {arguments->channel};
         const study::Job job = input::read_config(arguments->config, arguments->overrides, program.models);
+        const std::size_t channel = input::place_of(arguments->channel, {arguments->config},
+                                                    names_of(job.model->description().channels), "channel");
         const auto notation = arguments->format == "latex" ? hadronic::Notation::latex : hadronic::Notation::text;
-        std::cout << hadronic::explain_amplitude(*job.model, job.request.channels.front(), job.centre, arguments->omega,
-                                                 notation);
+        std::cout << hadronic::explain_amplitude(*job.model, channel, job.centre, arguments->omega, notation);
     });
 }
 

@@ -71,7 +71,12 @@ void stamp_provenance(const study::Job& job, study::Sink& sink) {
 bool is_finished(const study::Job& job, const RunOptions& options) {
     const std::filesystem::path output = options.output_of(job);
     std::error_code unreachable;
-    if (options.force || !is_regular_file(output, unreachable) || is_empty(output)) return false;
+    if (!is_regular_file(output, unreachable) || is_empty(output)) return false;
+    // Not even with --force: it may be the job file itself, or its data.
+    if (!store::Result::is_hdf5(output)) {
+        throw InputError({output}, "this file exists, and is no result; choose another name with -o, or remove it");
+    }
+    if (options.force) return false;
 
     const store::Result result = open_earlier(output);
     if (const auto difference = first_difference(result.text("job"), job.text)) {

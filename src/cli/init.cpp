@@ -3,6 +3,7 @@
 #include "cli/commands.hpp"
 #include "input/listing.hpp"
 #include "input/read_job.hpp"
+#include "store/result.hpp"
 
 namespace pqscan::cli {
 
@@ -16,6 +17,7 @@ void add_init(CLI::App& app, Program& program) {
         "  pqscan run mine.toml");
     command->callback([&program, config] {
         const std::string& name = config->results().front();
+        if (store::Result::is_hdf5(name)) throw InputError({name}, "a job cannot start from a result; name its config");
         fmt::print("{}", input::starter_job(input::read_config(name, {}, program.models), name));
     });
 }

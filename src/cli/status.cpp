@@ -31,6 +31,8 @@ ExitStatus show_without_result(const std::string& output) {
         fmt::print("{}: stopped, with a journal and no result. Run the same command to continue\n", output);
     } else if (exists(script_path(output))) {
         fmt::print("{}: submitted, and not begun; see squeue, and {}\n", output, log_path(output).string());
+    } else if (std::filesystem::exists(output + ".h5") || exists(farm::journal_path(output + ".h5"))) {
+        throw InputError({output}, fmt::format("there is no such result; did you mean '{}.h5'?", output));
     } else {
         throw InputError({output}, "no run has begun this result; name the file that `pqscan run` writes");
     }

@@ -14,7 +14,8 @@ void add_format_option(CLI::App& command, report::Format& format) {
         const std::vector<std::string> names{"text", "markdown", "latex", "csv", "json"};
         const auto found = std::find(names.begin(), names.end(), name);
         if (found == names.end())
-            throw InputError{{"--format"}, "unknown format '" + name + "'" + suggestion(name, names)};
+            throw InputError{{"--format"},
+                             "unknown format '" + name + "'" + suggestion(name == "tex" ? "latex" : name, names)};
         format = static_cast<report::Format>(found - names.begin());
     };
     command.add_option_function<std::string>("--format", choose, "text (the default), markdown, latex, csv or json")

@@ -16,6 +16,8 @@ struct Draft {
     Setting inherited_conventions;
     /// Those of the results that were read. The job must agree with them.
     std::vector<Setting> result_conventions;
+    /// Each holds its refusal, which waits until the model can say whether the name is a convention.
+    std::vector<Setting> unknown_parameters;
 
     /// The key that selects channels in the document. A model that declares its channels owns the plain one.
     [[nodiscard]] std::string selection_key() const {

@@ -126,6 +126,22 @@ bool belongs_to_model(const Draft& draft, const Layer& layer, const std::string&
     return contains(draft.type->keys, key) && (key != "channels" || layer.settings.find("config") == nullptr);
 }
 
+/// A config may add parameters freely, but one that is nearly a known one, and that the file never uses, is suspect.
+void note_likely_slips(Draft& draft, const Setting& settings) {
+    const Names known = keys_of(draft.document.at("parameters"));
+    std::string uses;
+    for (const Setting& entry : settings.as_table()) {
+        if (entry.key == "derived" || contains(draft.type->keys, entry.key)) uses += write_value(entry);
+    }
+    for (const Setting& entry : settings.at("parameters").as_table()) {
+        if (contains(known, entry.key) || !entry.is<Setting::Table>() || entry.find("new") != nullptr) continue;
+        const std::string advice = suggestion(entry.key, known);
+        if (uses.find(entry.key) != std::string::npos || !advice.starts_with("; did you")) continue;
+        draft.notes.push_back(fmt::format("{}:{}: '{}' adds a parameter and changes none{} If not, write `new = true`",
+                                          entry.where.file, entry.where.line, entry.key, advice));
+    }
+}
+
 void add_physics(Draft& draft, const Layer& layer, bool lowest) {
     const Setting& settings = layer.settings;
     for (const Setting& entry : settings.as_table()) {
@@ -140,10 +156,21 @@ void add_physics(Draft& draft, const Layer& layer, bool lowest) {
     Setting& parameters = section(draft.document, "parameters", settings.where);
     if (const Setting* own = settings.find("parameters")) {
         const bool is_job = settings.find("config") != nullptr;
-        merge_parameters(parameters, *own, lowest ? NewNames::any : is_job ? NewNames::marked : NewNames::tables);
+        if (!lowest && !is_job && !layer.source.built_in) note_likely_slips(draft, settings);
+        const NewNames allowed = lowest ? NewNames::any : is_job ? NewNames::marked : NewNames::tables;
+        for (Setting& unknown : merge_parameters(parameters, *own, allowed))
+            draft.unknown_parameters.push_back(unknown);
     }
     if (const Setting* correlations = settings.find("correlations")) {
         add_correlations(draft.document, with_matrices(*correlations, layer.source));
+    }
+}
+
+void note_unselected(Draft& draft, const Setting& decays) {
+    const Names selected = distinct_names(draft.document.at(draft.selection_key()));
+    for (const Setting& decay : decays.as_table()) {
+        if (contains(selected, decay.key)) continue;
+        draft.notes.push_back(fmt::format("the decay '{}' is not computed, as `channels` leaves it out", decay.key));
     }
 }
 
@@ -159,6 +186,8 @@ void add_job(Draft& draft, Layer& layer) {
     const Setting* decays = layer.settings.find("decays");
     if (decays != nullptr && !decays->as_table().empty() && draft.document.find(draft.selection_key()) == nullptr) {
         put(draft.document, list_of(draft.selection_key(), decays->where, keys_of(*decays)));
+    } else if (decays != nullptr && !decays->as_table().empty() && layer.settings.find("config") != nullptr) {
+        note_unselected(draft, *decays);
     }
 }
 

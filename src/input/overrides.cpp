@@ -31,6 +31,7 @@ void apply_setting(std::string_view text, Setting& document) {
     const std::string value(csv::trimmed(text.substr(equals + 1)));
     Setting* parameter = edit(section(document, "parameters", where), name);
     if (parameter == nullptr) {
+        if (name == "precision" || name == "seed") throw InputError(where, fmt::format("write --{} {}", name, value));
         put(section(document, "conventions", where), {name, where, value});
         return;
     }

@@ -71,19 +71,17 @@ bool differs_only_in_case(const std::string& name, const Names& names) {
                                [&](const auto& other) { return std::ranges::equal(name, other, {}, lower, lower); });
 }
 
-void check_new_name(const Setting& entry, const Names& earlier, NewNames allowed) {
+bool is_allowed(const Setting& entry, const Names& earlier, NewNames allowed) {
     const bool is_table = entry.is<Setting::Table>();
     const bool marked = is_table && entry.find("new") != nullptr && entry.at("new").as_bool();
     if (contains(earlier, entry.key)) {
         if (marked)
             entry.refuse(fmt::format("the config has '{}' already; remove `new`, or use another name", entry.key));
-        return;
+        return true;
     }
     check_identifier_key(entry);
-    if (marked || allowed == NewNames::any) return;
-    if (allowed == NewNames::tables && is_table && !differs_only_in_case(entry.key, earlier)) return;
-    entry.refuse(fmt::format("unknown parameter '{}' in [parameters] (a further one needs `new = true`){}", entry.key,
-                             suggestion(entry.key, earlier)));
+    if (marked || allowed == NewNames::any) return true;
+    return allowed == NewNames::tables && is_table && !differs_only_in_case(entry.key, earlier);
 }
 
 double error_field(const Setting& field, const std::string& name) {
@@ -159,15 +157,26 @@ void change_parameter(Setting& parameter, const Setting& change) {
     arrange(parameter, all_fields);
 }
 
-void merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed) {
+std::vector<Setting> merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed) {
     const Names earlier = keys_of(parameters);
+    std::vector<Setting> unknown;
     for (const Setting& entry : layer.as_table()) {
-        check_new_name(entry, earlier, allowed);
+        if (!is_allowed(entry, earlier, allowed)) {
+            const std::string refusal =
+                fmt::format("unknown parameter '{}' in [parameters] (a further one needs `new = true`){}", entry.key,
+                            suggestion(entry.key, earlier));
+            unknown.push_back({entry.key, entry.where, refusal});
+            // One with a value is added for now, so that a particle that reads it does not hide the refusal.
+            const bool has_value = entry.is<Setting::Table>() ? entry.find("value") != nullptr
+                                                              : entry.is<double>() || entry.is<std::int64_t>();
+            if (!has_value) continue;
+        }
         change_parameter(section(parameters, entry.key, entry.where), entry);
         if (parameters.as_table().size() > limits::names) {
             entry.refuse(fmt::format("a job may have at most {} parameters", limits::names));
         }
     }
+    return unknown;
 }
 
 void read_parameters(const Setting& parameters, study::Job& job) {

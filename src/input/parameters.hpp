@@ -8,8 +8,8 @@ namespace pqscan::input {
 /// Which unknown names a file may add. The others are taken for slips.
 enum class NewNames { any, tables, marked };
 
-/// Lays one file's [parameters] over those below it, field by field.
-void merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed);
+/// Lays one file's [parameters] over those below it, field by field. Returns the unknown ones, each as its refusal.
+std::vector<Setting> merge_parameters(Setting& parameters, const Setting& layer, NewNames allowed);
 
 /// Changes fields of an existing parameter. `change` is its new value, or a table of fields.
 void change_parameter(Setting& parameter, const Setting& change);

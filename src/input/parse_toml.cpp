@@ -82,6 +82,7 @@ std::string_view advice_for(std::string_view cause, std::string_view line) {
 }  // namespace
 
 Setting parse_toml(std::string_view text, const std::string& file) {
+    if (text.starts_with("\x89HDF")) throw InputError({file}, "this is a result; name a config or job file here");
     if (text.find('\0') != std::string_view::npos) {
         throw InputError({file}, "this is not UTF-8 text (perhaps UTF-16); save it as UTF-8");
     }

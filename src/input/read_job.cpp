@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "input/correlations.hpp"
+#include "input/misplaced.hpp"
 #include "input/overrides.hpp"
 #include "input/parameters.hpp"
 #include "input/ranges.hpp"
@@ -125,6 +126,7 @@ study::Job read(const Source& source, const std::string& name, Role role, const 
 
     study::Job job{.name = name};
     make_model(draft, job);
+    refuse_misplaced_names(draft, job);
     read_attributes(document, job);
     read_conventions(draft, job);
     read_request(draft, role, job);
@@ -157,6 +159,9 @@ study::Job parse_job(const std::string& text, const std::string& name, const std
 }
 
 study::Job read_config(const std::string& config, const Overrides& overrides, const std::vector<ModelType>& models) {
+    if (const auto stored = find_stored_job(config)) {
+        return read(stored->source, stored->name, Role::config, overrides, models);
+    }
     const Source source = find_toml(config, {}, {}, {"configs", "jobs"}, "config");
     return read(source, source.name(), Role::config, overrides, models);
 }

@@ -2,7 +2,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "input/document.hpp"
 #include "input/listing.hpp"
@@ -14,17 +13,9 @@ namespace {
 
 std::string text_value(const std::string& text) { return write_value({"", {}, text}); }
 
-/// `start`, then the names as a list, folded into lines that each begin with `margin`.
-std::string folded_list(const std::string& start, const Names& names, const std::string& margin = "") {
-    constexpr std::size_t width = 110;
-    std::string text;
-    std::string line = margin + start + "[";
-    for (std::size_t i = 0; i < names.size(); ++i) {
-        const std::string item = text_value(names[i]) + (i + 1 < names.size() ? "," : "");
-        if (line.size() + item.size() > width) text += std::exchange(line, margin + "   ") + "\n";
-        line += (i == 0 ? "" : " ") + item;
-    }
-    return text + line + "]";
+/// `start` and the names as a list, on one line, so that removing one # puts it in force.
+std::string list_line(const std::string& start, const Names& names, const std::string& margin) {
+    return margin + start + write_value(list_of("", {}, names));
 }
 
 std::string heading_part(const study::Job& job, const std::string& reference, bool takes_decays) {
@@ -35,7 +26,7 @@ std::string heading_part(const study::Job& job, const std::string& reference, bo
         "config = {}\n"
         "precision = 1e-3    # numerical error: relative on rates, absolute on asymmetries\n",
         text_value(reference));
-    if (channels.size() > 1) text += folded_list("channels = ", channels, "#") + "\n";
+    if (channels.size() > 1) text += list_line("channels = ", channels, "#") + "\n";
     if (takes_decays) {
         text += fmt::format(
             "\n# Channels of your own, one a line. Unless `channels` says otherwise, only these are computed.\n"
@@ -120,12 +111,12 @@ std::string budget_part(const study::Job& job) {
         const std::string& name = job.config.parameters[place].name;
         const std::string margin = sources++ < sources_in_force ? "" : "#";
         if (group == job.correlations.end()) {
-            lines += folded_list(name + " = ", {name}, margin) + "\n";
+            lines += list_line(name + " = ", {name}, margin) + "\n";
             continue;
         }
         Names names;
         for (const std::size_t member : group->parameters) names.push_back(job.config.parameters[member].name);
-        lines += folded_list(name + "_group = { correlated = ", names, margin) + " }\n";
+        lines += list_line(name + "_group = { correlated = ", names, margin) + " }\n";
     }
     if (lines.empty()) return "";
     return "\n# Each line is a source of error, whose parameters move up and down. The total holds only the\n"

@@ -21,14 +21,23 @@ std::string study_phrase(const Contents& contents) {
     return contents.study == "fit" ? "Best fit" : "Central values";
 }
 
+/// An input as it was typed; one that was computed, as by a fit, down to the third digit of its error.
+std::string input_number(double number, double error) {
+    const bool was_typed = as_typed(error) == fmt::format("{:.6g}", error);
+    if (was_typed || number == 0) return as_typed(number);
+    const double digits = 3 + std::floor(std::log10(std::abs(number))) - std::floor(std::log10(error));
+    return fmt::format("{:.{}g}", number, static_cast<int>(std::clamp(digits, 1.0, 10.0)));
+}
+
 Text input_text(const Input& input) {
     const Errors& errors = input.errors;
-    const std::string plus = as_typed(errors.plus);
-    const std::string minus = as_typed(errors.minus);
+    const std::string plus = input_number(errors.plus, errors.plus);
+    const std::string minus = input_number(errors.minus, errors.minus);
     const Text spread = plus == minus ? Text{" ± " + plus}
                                       : Text::symbol(fmt::format(" +{} -{}", plus, minus),
                                                      fmt::format("{{}}^{{+{}}}_{{-{}}}", plus, minus));
-    const Text value = Text::symbol(as_typed(input.value), as_typed(input.value));
+    const std::string central = input_number(input.value, std::max(errors.plus, errors.minus));
+    const Text value = Text::symbol(central, central);
     return input.symbol + " = " + value + spread + (input.unit.empty() ? "" : " " + Text::unit(input.unit));
 }
 

@@ -117,9 +117,24 @@ struct Result::File {
     std::map<std::string, Dataset> datasets;
 };
 
+namespace {
+
+std::string advice_if_missing(const std::string& path) {
+    std::error_code ignored;
+    if (std::filesystem::exists(path, ignored)) return "";
+    if (std::filesystem::exists(path + ".h5", ignored)) return fmt::format("; did you mean '{}.h5'?", path);
+    if (!std::filesystem::exists(path + ".journal", ignored)) return "";
+    return fmt::format("; its run has not finished, see `pqscan status {}`", path);
+}
+
+}  // namespace
+
 Result::Result(const std::filesystem::path& path) : file_(std::make_unique<File>()) {
     file_->path = path;
-    if (!std::ifstream{path}) file_->refuse(fmt::format("cannot open the result: {}", std::strerror(errno)));
+    if (!std::ifstream{path}) {
+        const std::string cause = std::strerror(errno);
+        file_->refuse(fmt::format("cannot open the result: {}{}", cause, advice_if_missing(path.string())));
+    }
     if (!is_hdf5(path)) file_->refuse("not a pqscan result; name the .h5 file that `pqscan run` wrote");
     file_->guarded([&] {
         file_->handle = Handle{H5Fopen(path.c_str(), H5F_ACC_RDONLY, hdf5::file_access())};

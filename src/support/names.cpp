@@ -39,7 +39,9 @@ std::string suggestion(std::string_view wrong, const std::vector<std::string>& v
     if (valid.empty()) return "; there are none to choose from";
     const auto distance = [&](const std::string& name) { return typing_distance(wrong, name); };
     const std::string& nearest = *std::ranges::min_element(valid, {}, distance);
-    if (distance(nearest) <= 1 + wrong.size() / 3) return fmt::format("; did you mean '{}'?", nearest);
+    // Of a short name at least half must be right: "3" is no slip for "1".
+    if (distance(nearest) <= std::min(1 + wrong.size() / 3, wrong.size() / 2))
+        return fmt::format("; did you mean '{}'?", nearest);
     if (valid.size() > longest_list) return fmt::format("; the nearest valid name is '{}'", nearest);
     return fmt::format("; the nearest is '{}', of: {}", nearest, fmt::join(valid, ", "));
 }

@@ -40,7 +40,7 @@ def test_init_prints_a_job_that_runs_and_settings_that_are_valid(pqscan, config)
     text = pqscan("init", config).stdout
     pqscan.write("mine.toml", text)
     pqscan("run", "mine.toml", "--precision", "0.1")
-    pqscan.write("all.toml", re.sub(r"^#(?=\S|   )", "", text, flags=re.MULTILINE))
+    pqscan.write("all.toml", re.sub(r"^#(?=\S)", "", text, flags=re.MULTILINE))
     pqscan("run", "all.toml", "--dry-run", "--precision", "0.1")
 
 
@@ -85,3 +85,55 @@ def test_the_manual_has_every_command_and_option(pqscan):
         assert "Example" in usage
         options = set(re.findall(r"^ {2,10}(?:-\w, *)?(--[a-z-]+)", usage, re.MULTILINE)) - {"--help"}
         assert options == documented(command) | (documented("run") if command == "submit" else set()), command
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("[parameters]\nsudakov_loops = 2", "job.toml:3:1: 'sudakov_loops' is a convention; move it to [conventions]"),
+        ('[parameters]\nkernels = "exact"', "'kernels' is a convention"),
+        ('[budget]\ns = ["sudakov_loops"]', 'conventions = { sudakov_loops = ["1", "2"] }'),
+        ("[scan.grid]\nsudakov_loops = [1, 2]", "only a [budget] can vary"),
+        ("[scan]\nomega_B = [1, 2]", "'omega_B' belongs under [scan.grid]"),
+        ("[conventions]\nsudakov_loops = 3", "of: 1, 2"),
+    ],
+)
+def test_a_name_in_the_wrong_table_is_sent_to_the_right_one(pqscan, lines, message):
+    pqscan.write("job.toml", 'config = "bc-d-pipi"\n' + lines)
+    assert message in pqscan.refuses("run", "job.toml")
+
+
+def test_a_run_points_out_what_has_no_effect(pqscan):
+    pqscan.write("mine.toml", 'extends = "bc-d-pipi"\n[parameters]\nomegaB = { value = 0.4 }')
+    pqscan.write(
+        "job.toml",
+        """
+        config = "mine.toml"
+        channels = ["Ds_rho"]
+        decays.own = "B_c+ -> D0 pi+"
+        budget.s.conventions.sudakov_loops = [2]
+        """,
+    )
+    messages = pqscan("run", "job.toml", "--set", "sudakov_loops=2", "--precision", "0.1").stderr
+    assert "mine.toml:3: 'omegaB' adds a parameter and changes none; did you mean 'omega_B'?" in messages
+    assert "the decay 'own' is not computed" in messages
+    assert "it lists only the central value of sudakov_loops" in messages
+
+
+def test_results_and_other_files_are_told_apart(pqscan):
+    job = pqscan.write("job.toml", 'config = "bc-d-pipi"\nchannels = ["Ds_rho"]\nprecision = 0.1')
+    text = job.read_text()
+    assert "--force" not in pqscan.refuses("run", "job.toml", "-o", "job.toml", "--force")
+    assert job.read_text() == text
+
+    pqscan("run", "job.toml")
+    assert "Ds_rho" in first_words(pqscan("list", "job.h5").stdout, "Channels")
+    assert pqscan("amplitudes", "job.h5", "Ds_rho").stdout == pqscan("amplitudes", "job.toml", "Ds_rho").stdout
+    assert "job.toml: unknown channel 'X'" in pqscan.refuses("amplitudes", "job.toml", "X")
+    assert "name its config" in pqscan.refuses("init", "job.h5")
+    assert "did you mean 'latex'?" in pqscan.refuses("table", "job.h5", "--format", "tex")
+    assert "write --precision 0.01" in pqscan.refuses("run", "job.toml", "--set", "precision=0.01")
+    for command in ("table", "status"):
+        assert "did you mean 'job.h5'?" in pqscan.refuses(command, "job")
+    (pqscan.folder / "job.h5").unlink()
+    assert "its run has not finished" in pqscan.refuses("table", "job.h5")

@@ -91,7 +91,8 @@ def test_parameters_come_from_a_fit_with_their_covariance(fitted):
         budget.line.correlated = ["a", "b"]
         """,
     )
-    fitted("run", "next.toml")
+    table = fitted("run", "next.toml").stdout
+    assert f"± {np.sqrt(COVARIANCE[0, 0]):.3g}," in table
     result = load(fitted, "next.h5")
     slope = np.array([1, 4])
     assert result.y.sel(variation="central").item() == pytest.approx(slope @ BEST, rel=1e-6)

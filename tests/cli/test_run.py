@@ -152,7 +152,7 @@ def test_another_job_replaces_a_result_only_by_force(workload, change, key):
 def test_a_file_that_is_no_result_is_kept(workload):
     job = write_workload(workload)
     before = job.read_text()
-    assert "--force" in workload.refuses("run", "job.toml", "-o", "job.toml")
+    assert "is no result" in workload.refuses("run", "job.toml", "-o", "job.toml")
     assert job.read_text() == before
 
 

@@ -204,7 +204,13 @@ private:
     }
 
     void warn_about(const Source& source, bool moves) {
-        if (!moves) {
+        const auto is_central = [&](const Source::Choice& choice) {
+            return job_.centre.conventions[choice.convention] == choice.value;
+        };
+        if (!source.choices.empty() && std::ranges::all_of(source.choices, is_central)) {
+            context_.log.warn(fmt::format("the source '{}' moves nothing: it lists only the central value of {}",
+                                          source.name, inputs_of(job_, source)));
+        } else if (!moves) {
             context_.log.warn(fmt::format("the source '{}' moves nothing: no result of this job depends on {}",
                                           source.name, inputs_of(job_, source)));
         }
