@@ -1,6 +1,7 @@
 #include "pqscan/main.hpp"
 
 #include <fmt/format.h>
+#include <gsl/gsl_errno.h>
 
 #include <cstdio>
 #include <iostream>
@@ -65,6 +66,8 @@ bool output_was_written() { return std::cout.flush().good() && std::fflush(stdou
 }  // namespace
 
 int main(int argc, char** argv, const std::vector<ModelType>& models) {
+    // GSL would abort the whole job for an underflow in one item, also in a user's model.
+    gsl_set_error_handler_off();
     cli::Program program{cli::built_in_models(), {argv, argv + argc}};
     // First, so that a user's model keeps its name if a later release has a model of that name too.
     program.models.insert(program.models.begin(), models.begin(), models.end());

@@ -1,7 +1,6 @@
 #include "study/run.hpp"
 
 #include <fmt/format.h>
-#include <gsl/gsl_errno.h>
 
 #include <iostream>
 
@@ -130,8 +129,6 @@ private:
 ExitStatus run_on_this_rank(const Program& program, const RunOptions& options) {
     const double began = farm::steady_seconds();
     farm::catch_stop_signals(stopped);
-    // GSL would abort the whole job for an underflow in one item, also in a user's model.
-    gsl_set_error_handler_off();
     const std::unique_ptr<farm::Mailbox> mailbox = start_mpi_if_launched(options);
     if (are_unconnected_copies(options, mailbox.get())) return bad_input;
     if (mailbox && mailbox->rank() != 0) {

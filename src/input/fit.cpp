@@ -31,6 +31,12 @@ study::Datum read_datum(const Setting& row) {
         .observable = row.at("observable").as_text(), .value = row.at("value").as_number(), .where = row.where};
     if (const Setting* channel = row.find("channel")) datum.channel = channel->as_text();
     read_datum_errors(row, datum);
+    // A measured asymmetry may pass 1 within its error, but not by this much.
+    const bool is_asymmetry = datum.observable == "ACP" || datum.observable.starts_with("ACP_");
+    if (is_asymmetry && std::abs(datum.value) > 2) {
+        row.refuse(fmt::format("{} = {} is far outside -1 to 1; write a fraction, not per cent", datum.observable,
+                               datum.value));
+    }
     const Setting* from = row.find("from");
     const Setting* to = row.find("to");
     if ((from != nullptr) != (to != nullptr))

@@ -109,6 +109,7 @@ TEST_F(JobFiles, RefusesUnclearMeasurements) {
     const std::vector<std::pair<std::string, std::string>> cases{
         {"observable,value\nBR,1", "m.csv:1: the column 'error' is missing"},
         {"observable,value,error\nBR,1,0", "m.csv:2: a measurement's errors must be above 0"},
+        {"observable,value,error\nACP,42,3", "m.csv:2: ACP = 42 is far outside -1 to 1"},
         {"observable,value,error\nBR,1,", "m.csv:2: a measurement needs either"},
         {"observable,value,error\n,1,1", "m.csv:2: a measurement needs the name"},
         {"observable,value,error,from\nBR,1,1,2", "give both 'from' and 'to'"},
