@@ -17,8 +17,8 @@ endforeach()
 file(GLOB sources CONFIGURE_DEPENDS integrators/*.cpp)
 pqscan_benchmark(integrators ${sources})
 # Complex products without the checks for infinities, which would slow the peers' integrand and the scalar rule.
-# clang-tidy, which reads the unity build, does not know the option.
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_UNITY_BUILD)
+# clang-tidy does not know the option.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT PQSCAN_LINT)
     target_compile_options(benchmark_integrators PRIVATE -fcx-limited-range)
 endif()
 

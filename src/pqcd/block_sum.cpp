@@ -22,7 +22,8 @@ public:
           total_count_(inner_count_ * integrand.axes[0].moments * integrand.axes[1].moments),
           density_(hwy::AllocateAligned<Complex>(tables.distances.size())),
           inner_(hwy::AllocateAligned<Complex>(inner_count_)),
-          totals_(hwy::AllocateAligned<Complex>(total_count_)) {
+          totals_(hwy::AllocateAligned<Complex>(total_count_)),
+          sums_(total_count_) {
         for (std::size_t i = 0; i < total_count_; ++i) totals_[i] = complex_zeros();
     }
 
@@ -39,18 +40,24 @@ public:
             }
             add_outer_node(x);
         }
+        // A longer sum in single precision would round its small terms away.
+        if (++blocks_ % 64 == 0) empty_lanes();
     }
 
-    [[nodiscard]] std::vector<std::complex<double>> totals() const override {
-        std::vector<std::complex<double>> sums(total_count_);
-        for (std::size_t i = 0; i < total_count_; ++i) {
-            sums[i] = {hn::GetLane(hn::SumOfLanes(Floats(), totals_[i].re)),
-                       hn::GetLane(hn::SumOfLanes(Floats(), totals_[i].im))};
-        }
-        return sums;
+    [[nodiscard]] std::vector<std::complex<double>> totals() override {
+        empty_lanes();
+        return sums_;
     }
 
 private:
+    void empty_lanes() {
+        for (std::size_t i = 0; i < total_count_; ++i) {
+            sums_[i] += std::complex<double>(hn::GetLane(hn::SumOfLanes(Floats(), totals_[i].re)),
+                                             hn::GetLane(hn::SumOfLanes(Floats(), totals_[i].im)));
+            totals_[i] = complex_zeros();
+        }
+    }
+
     [[nodiscard]] HWY_INLINE Bessel propagator(const Quadratic& virtuality, const LaneFractions& x) const {
         return {fits_, integrand_.absolute_virtualities ? hn::Abs(x(virtuality)) : x(virtuality)};
     }
@@ -121,6 +128,8 @@ private:
     hwy::AlignedFreeUniquePtr<Complex[]> density_;
     hwy::AlignedFreeUniquePtr<Complex[]> inner_;
     hwy::AlignedFreeUniquePtr<Complex[]> totals_;
+    std::vector<std::complex<double>> sums_;
+    std::size_t blocks_ = 0;
 };
 
 BlockSum* new_block_sum(const Evolution& evolution, const Tables& tables, const Integrand& integrand) {

@@ -15,7 +15,7 @@ class BlockSum {
 public:
     virtual ~BlockSum() = default;
     virtual void add(const Block& block) = 0;
-    [[nodiscard]] virtual std::vector<std::complex<double>> totals() const = 0;
+    [[nodiscard]] virtual std::vector<std::complex<double>> totals() = 0;
 };
 
 /// For the SIMD target in use. It refers to its arguments.

@@ -187,6 +187,15 @@ void expect_draws_covered(const std::vector<std::string>& varied) {
     coverage.expect_95_percent();
 }
 
+TEST(Draws, FailIfTheirErrorCouldNotBeMeasured) {
+    const Calculation calculation("bc-d-pipi", {"B_c+ -> D_s+ rho0"});
+    const Region region{calculation.point(), calculation.point("omega_B=0.123456").parameters,
+                        calculation.point().parameters};
+    CountingFarm farm(*calculation.job.model);
+    const Predictor predictor = calculation.job.model->prepare(calculation.job.request, region, farm);
+    EXPECT_NE(predictor(std::vector{calculation.point()}, farm).failure(0, 0), nullptr);
+}
+
 TEST(Draws, OfAForbiddenDecayAreZero) {
     const Calculation calculation("bc-d-pipi", {"B_c+ -> pi+ pi0"});
     const Region region{calculation.point(), calculation.point("omega_B=0.5").parameters,

@@ -85,6 +85,23 @@ TEST(Integrator, TargetsAgreeWhereLanesHaveDifferentSigns) {
     numerics::select_simd_target(numerics::simd_targets().front());
 }
 
+TEST(Integrator, AVeryLongSumDoesNotDrift) {
+    Evolution evolution = example_evolution(1, false);
+    evolution.outer.sudakov.clear();
+    evolution.outer.width = {0.1};
+    const Integrator integrator(evolution, 1);
+    Integrand integrand{.single = {-4}, .ordered = {1}, .axes = {Axis{}, Axis{}, Axis{0.5, 0.5}}};
+    const std::complex constant = integrator.moments(integrand)[0];
+    integrand.axes[0] = integrand.axes[1] = {0, 1, 1500};
+    EXPECT_LT(std::abs(integrator.moments(integrand)[0] / constant - 1.0), 3e-7);
+}
+
+TEST(Integrator, ALegHasAtMostFourSudakovTerms) {
+    Evolution evolution = example_evolution(1, false);
+    evolution.inner.sudakov.resize(5);
+    EXPECT_ANY_THROW(Integrator(evolution, 6));
+}
+
 TEST(Integrator, MomentsStandInTheirOrder) {
     Integrand integrand = example_integrand(1);
     integrand.axes = {Axis{0.2, 0.2, 1, 2}, Axis{0.4, 0.4, 1, 3}, Axis{0.9, 0.9, 1, 2}};

@@ -60,6 +60,13 @@ void InheritedErrors::add_difference(std::size_t channel, const Predictions& oth
     }
 }
 
+const std::string* InheritedErrors::failure(std::size_t channel) const {
+    for (std::size_t probe = 0; probe < probes_.points(); ++probe) {
+        if (const std::string* reason = probes_.failure(probe, channel)) return reason;
+    }
+    return nullptr;
+}
+
 void InheritedErrors::apply(std::size_t channel, Row row) const {
     for (const Entry& entry : channels_[channel]) {
         Estimate& rate = row(entry.observable, entry.range);

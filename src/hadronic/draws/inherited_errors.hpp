@@ -15,6 +15,9 @@ public:
     /// Counts that difference as a further error.
     void add_difference(std::size_t channel, const Predictions& other);
 
+    /// Why a probe failed, which leaves the channel's errors unknown, or null.
+    [[nodiscard]] const std::string* failure(std::size_t channel) const;
+
     /// Gives errors to those of the row's values that have none.
     void apply(std::size_t channel, Row row) const;
 

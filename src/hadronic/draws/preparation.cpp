@@ -51,8 +51,7 @@ public:
         Predictions predictions = run_draws(families_, request_, points, farm);
         for (std::size_t point = 0; point < points.size(); ++point) {
             for (std::size_t channel = 0; channel < predictions.channels(); ++channel) {
-                if (const std::string* reason = refined_.predictions.failure(0, channel))
-                    predictions.fail(point, channel, *reason);
+                if (const std::string* reason = errors_.failure(channel)) predictions.fail(point, channel, *reason);
                 errors_.apply(channel, predictions.row(point, channel));
             }
         }

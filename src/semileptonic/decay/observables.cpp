@@ -1,7 +1,6 @@
 #include "semileptonic/decay/observables.hpp"
 
 namespace pqscan::semileptonic {
-namespace {
 
 /// Eq. 12 as ratios of integrals, and what the other observables are built from.
 struct Normalised {
@@ -14,6 +13,8 @@ struct Normalised {
     /// P1, P2, P3, P4', P5', P6', P8'.
     std::array<double, 7> P{};
 };
+
+namespace {
 
 /// Eq. 16, with beta_l inside the integrals.
 std::array<double, 7> clean_observables(const Moments& moments) {
@@ -47,10 +48,10 @@ Normalised normalise(const Moments& moments, const Reading& reading) {
     return n;
 }
 
+}  // namespace
+
 enum class Kind { rate, hadron_ratio, lepton_ratio };
 enum class Daughters { both, vector, pseudoscalar };
-
-}  // namespace
 
 struct ObservableSet::Entry {
     const char* name;
