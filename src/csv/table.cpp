@@ -4,10 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "csv/records.hpp"
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::csv {
 namespace {
@@ -20,8 +20,7 @@ std::string_view heading_of(const Cell& cell) {
 /// The known name that a heading means, or "". Case matters only where it tells two names apart, as m_b and m_B.
 std::string known_name(std::string_view heading, const std::vector<std::string>& known) {
     if (std::ranges::find(known, heading) != known.end()) return std::string(heading);
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    const auto same = [&](const std::string& name) { return std::ranges::equal(name, heading, {}, lower, lower); };
+    const auto same = [&](const std::string& name) { return equal_ignoring_case(name, heading); };
     return std::ranges::count_if(known, same) == 1 ? *std::ranges::find_if(known, same) : "";
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "csv/matrix.hpp"
 #include "csv/table.hpp"
@@ -12,6 +11,7 @@
 #include "input/matrix.hpp"
 #include "input/results.hpp"
 #include "store/result.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::input {
 namespace {
@@ -43,8 +43,7 @@ Setting datum_of(const csv::Table& table, std::size_t row) {
     for (const char* column : {"error", "plus", "minus", "from", "to"}) {
         if (const auto number = table.optional_number(row, column)) put(datum, {column, datum.where, *number});
     }
-    std::string limit = table.text(row, "limit");
-    std::ranges::transform(limit, limit.begin(), [](unsigned char letter) { return std::tolower(letter); });
+    const std::string limit = lower_case(table.text(row, "limit"));
     if (!limit.empty()) put(datum, {"limit", datum.where, limit});
     return datum;
 }

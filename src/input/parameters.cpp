@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 
 #include "input/limits.hpp"
 #include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace pqscan::input {
 namespace {
@@ -66,9 +66,7 @@ void centre_uniform(Setting& parameter) {
 }
 
 bool differs_only_in_case(const std::string& name, const Names& names) {
-    const auto lower = [](unsigned char letter) { return std::tolower(letter); };
-    return std::ranges::any_of(names,
-                               [&](const auto& other) { return std::ranges::equal(name, other, {}, lower, lower); });
+    return std::ranges::any_of(names, [&](const auto& other) { return equal_ignoring_case(name, other); });
 }
 
 bool is_allowed(const Setting& entry, const Names& earlier, NewNames allowed) {

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/algorithm/string/predicate.hpp>
 #include <boost/algorithm/string/replace.hpp>
 #include <locale>
@@ -28,6 +29,8 @@ std::string replaced(std::string text, std::string_view part, std::string_view r
     boost::replace_all(text, part, replacement);
     return text;
 }
+
+std::string lower_case(const std::string& text) { return boost::to_lower_copy(text, std::locale::classic()); }
 
 bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return boost::iequals(a, b, std::locale::classic());

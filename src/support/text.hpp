@@ -14,7 +14,8 @@ std::string joined(const std::vector<std::string>& texts, std::string_view separ
 /// With every `part` replaced, in one pass. `part` must not be empty.
 std::string replaced(std::string text, std::string_view part, std::string_view replacement);
 
-/// Of ASCII letters.
+/// These two know only ASCII letters.
+std::string lower_case(const std::string& text);
 bool equal_ignoring_case(std::string_view a, std::string_view b);
 
 /// An ASCII letter, a digit or _.

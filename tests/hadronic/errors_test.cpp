@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <iostream>
 #include <random>
 
@@ -90,7 +92,7 @@ void expect_coverage(unsigned seed, int trials, bool with_slow_conventions) {
         Rule finer = quoted.rules.front();
         for (int& step : finer) step += 2;
         Predictions truth = predict_by_rule(calculation.physics(), request, points, finer, farm);
-        coverage.add_rows(quoted.predictions, truth, decay + " " + changes);
+        coverage.add_rows(quoted.predictions, truth, fmt::format("{} {}", decay, changes));
     }
     coverage.expect_95_percent();
 }

@@ -65,6 +65,7 @@ std::vector<double> computed(const std::string& config, const std::vector<Refere
     Calculation calculation(config, decays);
     calculation.job.request.bins = bins;
     std::vector<Point> points;
+    points.reserve(overrides.size());
     for (const std::string& changes : overrides) points.push_back(calculation.point(changes));
     const Predictions predictions = calculation.predict(points);
     EXPECT_THAT(predictions.warnings, testing::IsEmpty());

@@ -31,7 +31,7 @@ NetFlavour net_flavour(const Particle& first, const Particle& second) {
     return net;
 }
 
-std::string joined(const Particles& list, std::string Particle::*label, std::string_view between) {
+std::string labels_of(const Particles& list, std::string Particle::*label, std::string_view between) {
     std::string text;
     for (const Particle& particle : list) text.append(text.empty() ? "" : between).append(particle.*label);
     return text;
@@ -40,14 +40,14 @@ std::string joined(const Particles& list, std::string Particle::*label, std::str
 Channel channel_of(const std::string& name, const std::vector<Side>& sides) {
     Channel channel{name, "B_c+ ->", "B_c^+ \\to"};
     for (const Side& side : sides) {
-        const std::string text = joined(side.mesons, &Particle::name, " & ");
-        const std::string latex = joined(side.mesons, &Particle::latex, " + ");
+        const std::string text = labels_of(side.mesons, &Particle::name, " & ");
+        const std::string latex = labels_of(side.mesons, &Particle::latex, " + ");
         if (side.daughters.empty()) {
             channel.text += " " + text;
             channel.latex += " " + latex;
         } else {
-            channel.text += fmt::format(" ({} -> {})", text, joined(side.daughters, &Particle::name, " "));
-            channel.latex += fmt::format(" ({} \\to {})", latex, joined(side.daughters, &Particle::latex, " "));
+            channel.text += fmt::format(" ({} -> {})", text, labels_of(side.daughters, &Particle::name, " "));
+            channel.latex += fmt::format(" ({} \\to {})", latex, labels_of(side.daughters, &Particle::latex, " "));
         }
     }
     return channel;
