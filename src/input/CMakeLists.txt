@@ -8,6 +8,3 @@ pqscan_library(input
 # The target of yaml-cpp 0.7 has no namespace.
 target_link_libraries(pqscan_input PRIVATE Eigen3::Eigen tomlplusplus::tomlplusplus
     $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
-# Only the eigenvalues take any time, and optimising the rest would double the time to build it.
-target_compile_options(pqscan_input PRIVATE -O0)
-set_source_files_properties(matrix.cpp PROPERTIES COMPILE_OPTIONS -O1)

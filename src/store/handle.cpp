@@ -1,5 +1,6 @@
 #include "store/handle.hpp"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
@@ -62,6 +63,8 @@ Selection::Selection(const std::vector<std::size_t>& shape, const study::Block& 
         if (block.start[axis] + block.size[axis] > shape[axis]) throw std::out_of_range{"a block leaves its array"};
         count *= block.size[axis];
     }
+    constexpr std::size_t widest_value = 16;
+    checked(H5Pset_buffer(transfer, widest_value * std::clamp<std::size_t>(count, 64, 65536), nullptr, nullptr));
     if (shape.empty() || count == 0) return;
     const std::vector<hsize_t> start(block.start.begin(), block.start.end());
     const std::vector<hsize_t> size(block.size.begin(), block.size.end());

@@ -65,6 +65,8 @@ struct Selection {
 
     Handle file;
     Handle memory;
+    /// With a conversion buffer no larger than the block needs. For texts HDF5 clears all of it at each call.
+    Handle transfer{H5Pcreate(H5P_DATASET_XFER)};
     std::size_t count = 1;
 };
 

@@ -91,7 +91,7 @@ struct Result::File {
         const hdf5::Selection selection{dataset.shape, block};
         std::vector<Value> values(selection.count);
         if (values.empty()) return values;
-        checked(H5Dread(open(dataset.name), type, selection.memory, selection.file, H5P_DEFAULT, values.data()));
+        checked(H5Dread(open(dataset.name), type, selection.memory, selection.file, selection.transfer, values.data()));
         return values;
     }
 

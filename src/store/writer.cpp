@@ -119,7 +119,7 @@ struct Writer::File {
         if constexpr (std::is_same_v<Value, double>) {
             if (target.chunks) return target.chunks->write(block, values);
         }
-        checked(H5Dwrite(target.dataset, type, selection.memory, selection.file, H5P_DEFAULT, values.data()));
+        checked(H5Dwrite(target.dataset, type, selection.memory, selection.file, selection.transfer, values.data()));
     }
 
     std::filesystem::path path;
