@@ -13,7 +13,7 @@ dependencies:
   - libboost-mpi
   - libboost-devel
   - hdf5
-  - zlib
+  - libdeflate
   - eigen
   - gsl
   - libhwy
