@@ -62,7 +62,6 @@ def test_the_survey_runs_whole(pqscan):
     assert (survey.BR == 0).sel(channel="pip_pi0").all()
 
 
-@pytest.mark.slow
 def test_k_pi_conventions_run_whole(pqscan):
     assert (result_of(pqscan, "bc-kpi-h-conventions").status == 0).all()
 

@@ -98,7 +98,6 @@ def test_bash_completes_commands_options_and_names(installed, prefix, words, exp
     assert set(output.splitlines()) == expected
 
 
-@pytest.mark.slow
 def test_the_debian_package_declares_what_it_needs(pqscan):
     need("dpkg-shlibdeps", "file")
     shell("cpack", "--config", pqscan.program.parent / "CPackConfig.cmake", "-B", pqscan.folder)
