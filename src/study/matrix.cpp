@@ -64,6 +64,7 @@ Matrix cholesky(const Matrix& matrix) {
 }
 
 void solve_in_place(const Matrix& lower, Matrix& matrix, std::size_t first_row) {
+    if (matrix.columns() == 0) return;
     view(lower).triangularView<Eigen::Lower>().solveInPlace(view(matrix).middleRows(first_row, lower.rows()));
 }
 

@@ -23,6 +23,8 @@ MPI_ENVIRONMENT = {
     "OMPI_MCA_oob_tcp_if_include": "lo",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "PRTE_MCA_hwloc_default_binding_policy": "none",
+    # Open MPI leaks in plugins that it unloads, where no suppression reaches. Runs without ranks are still checked.
+    "OMPI_MCA_mca_base_env_list": "ASAN_OPTIONS=detect_leaks=0",
 }
 
 

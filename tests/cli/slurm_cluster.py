@@ -88,6 +88,8 @@ class Cluster:
             "OMPI_MCA_btl": "self,tcp",
             "OMPI_MCA_btl_tcp_if_include": "lo",
             "OMPI_MCA_oob_tcp_if_include": "lo",
+            # Open MPI leaks.
+            "ASAN_OPTIONS": "detect_leaks=0",
         }
 
     def __enter__(self):
