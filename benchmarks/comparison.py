@@ -31,9 +31,9 @@ class Method:
         return (self.name, str(size), *self.settings)
 
 
-# `tools/benchmark peer-settings` tries the other settings.
+# Each has the settings that are best for it in `tools/benchmark peer-settings`.
 PEERS = (
-    Method("GSL VEGAS", "gsl-vegas", EVALUATIONS[:-1], ("piloted",)),
+    Method("GSL VEGAS", "gsl-vegas", EVALUATIONS[:-1], ("piloted", "paired", "ordered", "mapped")),
     Method("Cuba Vegas", "cuba-vegas", EVALUATIONS, ("piloted",)),
     Method("Cuhre, degree 7", "cuhre-7", EVALUATIONS, ("piloted",)),
     Method("Cuhre, degree 9", "cuhre-9", EVALUATIONS, ("piloted",)),
