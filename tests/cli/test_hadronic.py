@@ -54,6 +54,11 @@ def test_k_pi_budget_has_corners_bands_and_peak_shares(pqscan):
     assert result.peak_D0_Kstp.sel(variation="central") == pytest.approx(2 / np.pi * np.arctan(2), abs=0.05)
 
 
+def test_k_pi_budget_meets_its_precision_beside_a_zero_of_the_amplitude(pqscan):
+    result = result_of(pqscan, "bc-kpi-h", "--channel", "eta_Kstp")
+    assert (result.dBR_domega_numerical_error <= 1e-3 * result.dBR_domega).all()
+
+
 def test_the_survey_runs_whole(pqscan):
     survey = result_of(pqscan, "bc-survey", "--precision", "1e-2", "--set", "bc_wave_function=delta")
     assert survey.sizes["channel"] == 43

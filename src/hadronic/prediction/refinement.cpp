@@ -7,57 +7,11 @@
 
 #include "hadronic/diagrams/node_counts.hpp"
 #include "hadronic/prediction/caveats.hpp"
-#include "numerics/powers.hpp"
+#include "hadronic/prediction/demand.hpp"
 #include "support/text.hpp"
 
 namespace pqscan::hadronic {
 namespace {
-
-using numerics::square;
-
-/// Which knobs the observables want turned.
-class Demand {
-public:
-    explicit Demand(const PerKnob<bool>& can_turn) : can_turn_(can_turn) {}
-
-    void consider(const Rate& rate, double precision) {
-        if (rate.value == 0) return;
-        consider(rate.value_error, precision * rate.value);
-        consider(rate.asymmetry_error, precision);
-    }
-
-    PerKnob<bool> turn{};
-    /// The largest error, over its target.
-    double worst = 0;
-
-private:
-    void consider(ErrorParts error, double target) {
-        const double total = error.total();
-        worst = std::max(worst, total / target);
-        if (total <= target) return;
-
-        double out_of_reach = square(error.rounding);
-        for (std::size_t knob = 0; knob < knob_count; ++knob) {
-            if (!can_turn_[knob]) out_of_reach += square(error.knobs[knob]);
-        }
-        target = std::max(target, std::sqrt(1.5 * out_of_reach));
-        // Turn the knobs of the largest errors until the sum should do. A turn gains about this much.
-        constexpr double gain = 5;
-        PerKnob<bool> left = can_turn_;
-        while (error.total() > target && std::ranges::count(left, true) > 0) {
-            std::size_t largest = std::ranges::find(left, true) - left.begin();
-            for (std::size_t knob = largest; knob < knob_count; ++knob) {
-                if (left[knob] && error.knobs[knob] > error.knobs[largest]) largest = knob;
-            }
-            if (error.knobs[largest] < target / 10) break;
-            left[largest] = false;
-            turn[largest] = true;
-            error.knobs[largest] /= gain;
-        }
-    }
-
-    PerKnob<bool> can_turn_;
-};
 
 /// One family at all points.
 class FamilyRun {
@@ -76,7 +30,7 @@ public:
     }
 
     Demand assemble(const IntegralStore& store, double precision, Predictions& predictions) {
-        Demand demand(turnable_knobs());
+        Demand demand(turn_costs());
         for (const Group& group : groups_) {
             const ResponsePlan plan(family_.decay(), group.basis, rule);
             try {
@@ -108,19 +62,30 @@ private:
         std::vector<std::size_t> points;
     };
 
-    [[nodiscard]] PerKnob<bool> turnable_knobs() const {
+    [[nodiscard]] TurnCosts turn_costs() const {
         constexpr int highest_step = 7;
         constexpr double longest_integral = 3;  // seconds
-        PerKnob<bool> can_turn{};
-        for (std::size_t knob = 0; knob < knob_count; ++knob) can_turn[knob] = rule[knob] < highest_step;
+        PerKnob<bool> at_end{};
+        PerKnob<double> seconds{};
         for (const Group& group : groups_) {
+            const MassGrid grid(group.basis, rule[grid_knob]);
             for (const Diagram diagram : all_diagrams) {
-                const std::size_t knob = level_knob(diagram);
-                if (integral_seconds(group.basis.setup, diagram, rule[knob] + 1) > longest_integral)
-                    can_turn[knob] = false;
+                const int level = rule[level_knob(diagram)];
+                const double now = integral_seconds(group.basis.setup, diagram, level);
+                const double finer = integral_seconds(group.basis.setup, diagram, level + 1);
+                if (finer > longest_integral) at_end[level_knob(diagram)] = true;
+                const EtaNodes nodes(group.basis, grid, diagram, rule[eta_knob(diagram)]);
+                seconds[level_knob(diagram)] += nodes.etas.size() * finer;
+                // Chebyshev nodes all move when one is added.
+                seconds[eta_knob(diagram)] += nodes.etas.size() * now;
+                if (nodes.to_grid.empty()) seconds[grid_knob] += nodes.etas.size() * now;
             }
         }
-        return can_turn;
+        TurnCosts costs;
+        for (std::size_t knob = 0; knob < knob_count; ++knob) {
+            if (rule[knob] < highest_step && !at_end[knob]) costs[knob] = seconds[knob];
+        }
+        return costs;
     }
 
     void enter(const Response& response, const MassGrid& grid, std::size_t point, Predictions& predictions,
@@ -179,7 +144,7 @@ Refined run_rounds(const Physics& physics, const Request& request, std::span<con
                 std::ranges::transform(run.rule, demand.turn, run.rule.begin(), std::plus());
             } else if (demand.worst > 1) {
                 refined.predictions.warnings.push_back(
-                    fmt::format("the precision {:g} is out of reach for {}: the largest numerical error is {:.2g}. "
+                    fmt::format("the precision {:g} is out of reach for {}: the largest numerical error is {:.3g}. "
                                 "Every value has its own error beside it.",
                                 request.precision, run.channel_names(), demand.worst * request.precision));
             }
