@@ -19,6 +19,9 @@ Eigen::Map<const RowMajor> view(const Matrix& matrix) {
     return {matrix.all().data(), static_cast<Eigen::Index>(matrix.rows()), static_cast<Eigen::Index>(matrix.columns())};
 }
 
+/// Eigen's solvers and blocked products dereference the null pointer of a matrix without entries.
+bool is_empty(const Matrix& matrix) { return matrix.all().empty(); }
+
 }  // namespace
 
 Matrix::Matrix(std::size_t rows, std::size_t columns, double value)
@@ -64,11 +67,12 @@ Matrix cholesky(const Matrix& matrix) {
 }
 
 void solve_in_place(const Matrix& lower, Matrix& matrix, std::size_t first_row) {
-    if (matrix.columns() == 0) return;
+    if (is_empty(lower) || is_empty(matrix)) return;
     view(lower).triangularView<Eigen::Lower>().solveInPlace(view(matrix).middleRows(first_row, lower.rows()));
 }
 
 void add_outer_products(Matrix& sum, const Matrix& matrix, std::size_t first_row, double weight) {
+    if (is_empty(sum)) return;
     // Eigen would cut a longer sum by the size of the CPU's cache, and the bits would depend on that.
     constexpr std::size_t depth = 128;
     for (std::size_t first = 0; first < matrix.columns(); first += depth) {
@@ -80,7 +84,7 @@ void add_outer_products(Matrix& sum, const Matrix& matrix, std::size_t first_row
 Eigensystem eigensystem(const Matrix& symmetric) {
     const std::size_t size = symmetric.rows();
     Eigensystem result{std::vector<double>(size), Matrix(size, size)};
-    if (size == 0) return result;
+    if (is_empty(symmetric)) return result;
     const Eigen::SelfAdjointEigenSolver<Eigen::MatrixXd> solver(view(symmetric));
     std::ranges::reverse_copy(std::span(solver.eigenvalues().data(), size), result.values.begin());
     view(result.vectors) = solver.eigenvectors().rowwise().reverse();
