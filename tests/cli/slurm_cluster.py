@@ -90,6 +90,7 @@ class Cluster:
             "OMPI_MCA_oob_tcp_if_include": "lo",
             # Open MPI leaks.
             "ASAN_OPTIONS": "detect_leaks=0",
+            "TSAN_OPTIONS": f"suppressions='{Path(__file__).with_name('open_mpi.supp')}'",
         }
 
     def __enter__(self):
